@@ -27,18 +27,23 @@ impl Span {
     }
 }
 
-/// An error's number, as Microsoft's ERR gives it.
+/// The kind of an error.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Code(pub u8);
+pub struct Code {
+    /// What Microsoft's ERR gives.
+    pub number: u8,
+    /// Tells apart the errors that have one number there, and several in another BASIC.
+    variety: u8,
+}
 
 macro_rules! codes {
     ($($name:ident $number:literal $meaning:literal)*) => {
         impl Code {
-            $(pub const $name: Self = Self($number);)*
+            $(pub const $name: Self = Self::numbered($number);)*
 
             /// What the number stands for, when a listing raises it with ERROR.
             pub fn meaning(self) -> &'static str {
-                match self.0 {
+                match self.number {
                     $($number => $meaning,)*
                     _ => "a number of the listing's own",
                 }
@@ -86,6 +91,27 @@ codes! {
 }
 
 impl Code {
+    pub const NEGATIVE_ROOT: Self = Self::ILLEGAL_CALL.variety(1);
+    pub const BAD_LOGARITHM: Self = Self::ILLEGAL_CALL.variety(2);
+    pub const NO_SUCH_CHOICE: Self = Self::ILLEGAL_CALL.variety(3);
+    pub const INTEGER_OVERFLOW: Self = Self::OVERFLOW.variety(1);
+    pub const BAD_REPLY: Self = Self::TYPE_MISMATCH.variety(1);
+    /// A keyword stands where a variable must.
+    pub const NOT_A_VARIABLE: Self = Self::SYNTAX.variety(1);
+
+    pub const fn numbered(number: u8) -> Self {
+        Self { number, variety: 0 }
+    }
+
+    const fn variety(self, variety: u8) -> Self {
+        Self { variety, ..self }
+    }
+
+    /// The broader kind that this is a variety of.
+    pub fn family(self) -> Self {
+        Self::numbered(self.number)
+    }
+
     #[cold]
     pub fn fault(self, message: impl Into<String>) -> Fault {
         Fault { code: self, message: message.into(), hint: None, span: None }
@@ -104,6 +130,11 @@ pub struct Fault {
     pub message: String,
     pub hint: Option<String>,
     pub span: Option<Span>,
+}
+
+#[cold]
+pub fn illegal<T, E: From<Fault>>(message: impl Into<String>) -> Result<T, E> {
+    Code::ILLEGAL_CALL.err(message)
 }
 
 impl Fault {
@@ -129,6 +160,8 @@ pub enum Severity {
     Error,
     Warning,
     Note,
+    /// A line of the listing, as it begins to run.
+    Trace,
 }
 
 /// A message for the user: an error, a warning or a note, with the place in the listing that it concerns.
@@ -159,18 +192,28 @@ impl Diagnostic {
         Self::new(Severity::Warning, Code::SYNTAX.fault(message))
     }
 
+    pub(crate) fn note(message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, Code::SYNTAX.fault(message))
+    }
+
     pub(crate) fn in_file(mut self, file: &str) -> Self {
         self.0.file = file.into();
         self
     }
 
     pub(crate) fn on_line(mut self, number: Option<u32>, code: &str) -> Self {
-        (self.0.number, self.0.code) = (number, Some(code.into()));
+        self.0.number = number;
+        self.0.code = Some(code.into());
         self
     }
 
     pub(crate) fn message(&self) -> &str {
         &self.0.fault.message
+    }
+
+    /// The number of the line that it concerns.
+    pub fn line(&self) -> Option<u32> {
+        self.0.number
     }
 
     /// True for what is only suspicious, or has not stopped the run.
@@ -180,7 +223,12 @@ impl Diagnostic {
 
     /// True where the text is at fault as BASIC, rather than as a file or in what it does.
     pub fn is_syntax_error(&self) -> bool {
-        self.is_error() && self.0.fault.code == Code::SYNTAX
+        self.is_error() && self.0.fault.code.family() == Code::SYNTAX
+    }
+
+    /// True for a line of the listing that is shown because it is about to run.
+    pub fn is_trace(&self) -> bool {
+        self.0.severity == Severity::Trace
     }
 
     /// False for warnings and notes.
@@ -201,15 +249,16 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
+            Severity::Trace => return harmless(&fault.message),
         };
-        let mut group = Group::with_title(level.primary_title(format!("{place}{}", fault.message)));
+        let mut group = Group::with_title(level.primary_title(harmless(&format!("{place}{}", fault.message))));
         if let Some(code) = code {
             let span = fault.span.map(Span::range).filter(|span| code.get(span.clone()).is_some());
             let snippet =
                 Snippet::source(code).line_start(number.unwrap_or(1) as usize).line_numbering(number.is_some());
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(span.unwrap_or(0..code.len()))));
         }
-        let group = group.elements(fault.hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint)));
+        let group = group.elements(fault.hint.iter().map(|hint| Level::HELP.with_name("hint").message(harmless(hint))));
         if colour { Renderer::styled() } else { Renderer::plain() }.term_width(100).render(&[group])
     }
 }
@@ -231,8 +280,23 @@ impl std::error::Error for Diagnostic {}
 /// The reason for a failed file operation, without the system's error number.
 pub fn reason(error: &std::io::Error) -> String {
     let mut text: String = error.to_string().split(" (os error").take(1).collect();
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_lowercase();
+    }
     text
+}
+
+/// The text with a picture for each control code, so that it cannot move a terminal's cursor or hide itself.
+pub fn harmless(text: &str) -> String {
+    const PICTURES: u32 = 0x2400;
+    let shown = |c: char| match c {
+        '\n' | '\t' => c,
+        '\0'..' ' => char::from_u32(PICTURES + c as u32).unwrap_or(c),
+        // Delete, the eight-bit control codes, and those that turn the direction of writing.
+        '\x7f'..='\u{9f}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(shown).collect()
 }
 
 /// "1 line", "2 lines".

@@ -1,27 +1,39 @@
 //! An interpreter for vintage, line-numbered BASIC.
 //!
-//! A [`Session`] runs a [`Listing`] on a [`Console`], and reports each problem as a [`Diagnostic`].
-//! `docs/architecture.md` follows a listing through the parts.
+//! A [`Session`] runs a [`Listing`], and reports each problem as a [`Diagnostic`]. It never waits: [`Session::step`]
+//! runs for a moment and says what it wants. With the `native` feature, which is on by default, `Session::run` does
+//! the waiting too, on a [`Console`]. `docs/architecture.md` follows a listing through the parts.
 
 mod bytecode;
 mod compile;
-mod console;
+mod computer;
+mod detect;
+mod device;
 mod diagnostic;
 mod dialect;
-mod format;
+mod host;
 mod limits;
 mod listing;
-mod machine;
+mod render;
+mod runtime;
 mod session;
 mod syntax;
-mod text;
+mod value;
+mod vm;
 
-pub use console::{Console, Input, InputMode};
-pub use diagnostic::Diagnostic;
+pub use device::key_reader::KeyReader;
+pub use device::keyboard::Key;
+pub use diagnostic::{Diagnostic, harmless};
+#[cfg(feature = "native")]
+pub use host::native::state_folder;
+pub use host::{MemoryFiles, Time};
 pub use listing::Listing;
-pub use session::{Ending, Options, Session};
+pub use render::picture::Picture;
+pub use render::sound::SAMPLES_A_SECOND;
+pub use render::terminal::{Pixels, Terminal};
+pub use session::{Console, Ending, Input, InputMode, Options, Session, Status};
 
 /// The names of the dialects.
 pub fn dialects() -> Vec<&'static str> {
-    dialect::DIALECTS.iter().map(|dialect| dialect.name).collect()
+    computer::dialects().iter().map(|dialect| dialect.name).collect()
 }

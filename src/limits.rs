@@ -16,6 +16,8 @@ pub const LOOP_DEPTH: usize = 1000;
 pub const CALL_DEPTH: usize = 1000;
 /// Values that the open FN calls have set aside: their parameters, and the results that their callers are holding.
 pub const SAVED_VALUES: usize = 32_768;
+/// Statements in all the versions of a listing that DEFINT and its kin call for.
+pub const RETYPED_STATEMENTS: usize = 1_000_000;
 /// Bytes in a reply.
 pub const REPLY_BYTES: usize = 16_384;
 /// Characters in a string.
@@ -28,6 +30,13 @@ pub const MEMORY_BYTES: usize = 256 << 20;
 pub const REGISTERS: usize = 1 << 16;
 /// Bytes in a data file that is read as text.
 pub const DATA_FILE_BYTES: u64 = 32 << 20;
+/// Bytes that a run may add to its folder and to the printer's file.
+pub const WRITTEN_BYTES: u64 = 256 << 20;
+/// Files and folders that a run may make.
+pub const NEW_FILES: usize = 100_000;
+/// Bytes in all the old contents of files that are kept for the user.
+#[cfg(feature = "native")]
+pub const KEPT_BYTES: u64 = 1 << 30;
 /// The highest file number.
 pub const FILE_NUMBER: usize = 255;
 /// Bytes in a record of a random file.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::op::{Address, Instruction, Op, R, Subscripts};
-use super::{Action, Element, Label, Place, Program, Register};
-use crate::dialect::keywords::Keyword;
+use super::{Action, Destination, Element, Label, Loop, Place, Program, Register};
+use crate::dialect::keywords::Function;
 use crate::dialect::{Dialect, Precision, Rnd};
-use crate::format::Type;
-use crate::syntax::tree::{Operator, Test};
+use crate::value::Type;
+use crate::value::operator::{Operator, Test};
 
 /// How many jumps and empty lines in a row a jump sees through. It also ends the search in `10 GOTO 10`.
 const MOST_HOPS: usize = 16;
@@ -16,7 +16,7 @@ struct Lowering<'a> {
     program: &'a Program,
     dialect: &'a Dialect,
     jump_tables: Vec<u32>,
-    /// The body of the latest FOR on each counter.
+    /// The body of each loop, by its number.
     loop_bodies: HashMap<u32, Address>,
 }
 
@@ -70,7 +70,7 @@ fn fuse(first: Op, second: Instruction) -> Option<Instruction> {
 }
 
 fn single(register: Register) -> Option<R> {
-    (register.ty <= Type::Single).then_some(register.index as R)
+    (register.ty <= Type::Single).then_some(R(register.index as u16))
 }
 
 fn optional(register: Option<Register>) -> Option<Option<R>> {
@@ -78,12 +78,12 @@ fn optional(register: Option<Register>) -> Option<Option<R>> {
 }
 
 fn double(register: Register) -> Option<R> {
-    (register.ty == Type::Double).then_some(register.index as R)
+    (register.ty == Type::Double).then_some(R(register.index as u16))
 }
 
 fn subscripts(element: &Element) -> Option<Subscripts> {
     let are_double = element.subscripts[0].ty == Type::Double;
-    let mut registers = [0; 3];
+    let mut registers = [R(0); 3];
     for (index, &subscript) in element.subscripts.iter().enumerate() {
         *registers.get_mut(index)? = if are_double { double(subscript) } else { single(subscript) }?;
     }
@@ -96,33 +96,44 @@ impl Lowering<'_> {
         for _ in 0..MOST_HOPS {
             address = match self.program.actions.get(address) {
                 Some(Action::Nothing) => address + 1,
-                Some(&Action::Jump(label)) if let Ok(to) = self.program.address(label) => to,
+                Some(&Action::Jump(label)) if let Some(to) = self.address(label) => to,
                 _ => break,
             };
         }
         address as Address
     }
 
+    fn address(&self, label: Label) -> Option<usize> {
+        match self.program.destinations[label.0 as usize] {
+            Destination::At(address) => Some(address),
+            Destination::Missing(_) => None,
+        }
+    }
+
     fn target(&self, label: Label) -> Option<Address> {
-        Some(self.landing(self.program.address(label).ok()?))
+        Some(self.landing(self.address(label)?))
     }
 
     fn instruction(&mut self, at: usize) -> Option<Instruction> {
         let after = self.landing(at + 1);
         let (op, next, other) = match self.program.actions[at] {
             Action::Nothing => (Op::Pass, after, None),
+            // A jump to itself only waits, and its action lets the processor rest.
+            Action::Jump(to) if self.address(to) == Some(at) => return None,
             Action::Jump(to) => (Op::Pass, self.target(to)?, None),
             Action::Gosub(to) => (Op::Gosub { back: after }, self.target(to)?, None),
             Action::Branch { test, a, b, to } => match (branch(test, a, b)?, self.target(to)?) {
                 ((op, true), to) => (op, after, Some(to)),
                 ((op, false), to) => (op, to, Some(after)),
             },
-            Action::For { counter, limit, step, .. } => {
-                self.loop_bodies.insert(counter.index, after);
-                (Op::For { counter: single(counter)?, limit: single(limit)?, step: single(step)? }, after, None)
+            Action::For { identity, limit, step, is_pause, .. } => {
+                self.loop_bodies.insert(identity.number, after);
+                // The action times a pause.
+                (self.open_loop(identity, limit, step).filter(|_| !is_pause)?, after, None)
             }
-            Action::Next(counter) => {
-                (self.next(counter)?, after, counter.and_then(|it| self.loop_bodies.get(&it.index).copied()))
+            Action::Next { counter, expected } => {
+                let body = *self.loop_bodies.get(&expected?.number)?;
+                (self.next(expected?, counter.is_some())?, after, Some(body))
             }
             _ => (self.op(at)?, after, None),
         };
@@ -151,12 +162,12 @@ impl Lowering<'_> {
             Action::Copy { to, from } if to.ty == Type::Integer && self.may_have_fraction(from, at) => {
                 self.round(to, from)?
             }
-            Action::Copy { to, from } => copy(to, from),
+            Action::Copy { to, from } => self.copy(to, from),
             Action::Overwrite { ref to, from, first, length } if let Place::Variable(to) = **to => {
                 Op::Overwrite { to: to.index, from: from.index, first: single(first)?, length: optional(length)? }
             }
             Action::Binary { operator, to, a, b } => self.binary(operator, to, a, b)?,
-            Action::Function { keyword, to, ref arguments } => self.function(keyword, to, arguments)?,
+            Action::Function { function, to, ref arguments } => self.function(function, to, arguments)?,
             Action::Load { to, ref element } => match (to.ty, &*element.subscripts) {
                 (Type::Text, _) => Op::LoadText { to: to.index, at: subscripts(element)? },
                 (Type::Double, _) => Op::LoadDouble { to: double(to)?, at: subscripts(element)? },
@@ -187,18 +198,32 @@ impl Lowering<'_> {
         self.dialect.numbers.rounds.then_some(Op::Round { to: single(to)?, from: single(from)? })
     }
 
-    fn next(&self, counter: Option<Register>) -> Option<Op> {
+    fn open_loop(&self, Loop { number, counter }: Loop, limit: Register, step: Register) -> Option<Op> {
+        Some(match counter.ty {
+            Type::Double => {
+                Op::ForDouble { number, counter: double(counter)?, limit: double(limit)?, stride: double(step)? }
+            }
+            _ => Op::For { number, counter: single(counter)?, limit: single(limit)?, stride: single(step)? },
+        })
+    }
+
+    fn next(&self, Loop { number, counter }: Loop, names_counter: bool) -> Option<Op> {
+        let loops = self.dialect.loops;
         // A counter that ends beyond `largest` is left to the action, which knows about overflow and about dialects.
-        let largest = match counter.map(|counter| counter.ty) {
-            _ if self.dialect.loops.keeps_last_value => -1.0,
-            Some(Type::Single) => 1e38,
-            _ => f32::from(i16::MAX),
+        let largest = match counter.ty {
+            _ if self.dialect.numbers.precision == Precision::Decimal => return None,
+            Type::Double => {
+                return Some(Op::NextDouble { number, counter: double(counter)?, may_close: !loops.keeps_last_value });
+            }
+            _ if loops.keeps_last_value => -1.0,
+            Type::Integer => f32::from(i16::MAX),
+            _ => 1e38,
         };
-        Some(match counter {
-            None => Op::NextAny { largest },
-            Some(_) if self.dialect.numbers.precision == Precision::Decimal => return None,
-            Some(counter) if counter.ty == Type::Double => Op::NextDouble { counter: double(counter)? },
-            Some(counter) => Op::Next { counter: single(counter)?, largest },
+        Some(Op::Next {
+            number,
+            counter: single(counter)?,
+            largest,
+            may_drop_inner: names_counter || loops.belongs_to_next,
         })
     }
 
@@ -225,26 +250,31 @@ impl Lowering<'_> {
             Divide if is_real => Op::Divide { to, a, b },
             Power => Op::Power { to, a, b },
             And | Or | Xor | Quotient | Modulo if works_on_bits => Op::Bits { operator, to, a, b },
-            Compare(test) if works_on_bits => Op::Compare { test, to, a, b },
+            Compare(test) if works_on_bits && !is_real => Op::Compare { test, to, a, b },
             _ => return None,
         })
     }
 
-    fn function(&self, keyword: Keyword, to: Register, arguments: &[Register]) -> Option<Op> {
-        use Keyword::{Abs, Atn, Cint, Cos, Exp, Fix, Int, Log, Not, Sgn, Sin, Sqr, Tan};
-        use Keyword::{Asc, Chr, Instr, Left, Len, Mid, Right};
-        Some(match (keyword, arguments) {
-            (Abs | Int | Fix | Sgn | Sqr | Exp | Log | Sin | Cos | Tan | Atn, &[from]) => match (keyword, single(to)) {
-                (_, None) => Op::ApplyDouble { keyword, to: double(to)?, from: double(from)? },
-                (Int, Some(to)) => Op::Floor { to, from: single(from)? },
-                (Abs, Some(to)) => Op::Abs { to, from: single(from)? },
-                (Sqr, Some(to)) => Op::Root { to, from: single(from)? },
-                (_, Some(to)) => Op::Apply { keyword, to, from: single(from)? },
-            },
+    fn function(&self, function: Function, to: Register, arguments: &[Register]) -> Option<Op> {
+        use Function::{Abs, Atn, Cint, Cos, Exp, Fix, Int, Log, Not, Sgn, Sin, Sqr, Tan, Whole};
+        use Function::{Asc, Chr, Instr, Left, Len, Mid, Right, RndAlone};
+        Some(match (function, arguments) {
+            (Abs | Int | Fix | Sgn | Sqr | Exp | Log | Sin | Cos | Tan | Atn, &[from]) => {
+                match (function, single(to)) {
+                    (Int, None) => Op::FloorDouble { to: double(to)?, from: double(from)? },
+                    (_, None) => Op::ApplyDouble { function, to: double(to)?, from: double(from)? },
+                    (Int, Some(to)) => Op::Floor { to, from: single(from)? },
+                    (Abs, Some(to)) => Op::Abs { to, from: single(from)? },
+                    (Sqr, Some(to)) => Op::Root { to, from: single(from)? },
+                    (_, Some(to)) => Op::Apply { function, to, from: single(from)? },
+                }
+            }
             (Cint, &[from]) => self.round(to, from)?,
+            (Whole, &[from]) => Op::NarrowInteger { to: single(to)?, from: double(from)?, cuts: self.cuts() },
             (Not, &[from]) if self.dialect.numbers.truth < 0.0 => Op::Not { to: single(to)?, from: single(from)? },
-            (Keyword::Rnd, _) if arguments.is_empty() || self.dialect.random.positive == Rnd::Draws => {
-                Op::Draw { to: single(to)?, argument: optional(arguments.first().copied())? }
+            (RndAlone, _) => Op::Draw { to: single(to)?, argument: None },
+            (Function::Rnd, &[argument]) if self.dialect.random.positive == Rnd::Draws => {
+                Op::Draw { to: single(to)?, argument: Some(single(argument)?) }
             }
             (Instr, &[ref first @ .., within, wanted]) => Op::Find {
                 to: single(to)?,
@@ -255,30 +285,36 @@ impl Lowering<'_> {
             (Len, &[from]) => Op::Len { to: single(to)?, from: from.index },
             (Asc, &[from]) => Op::Asc { to: single(to)?, from: from.index },
             (Chr, &[code]) => Op::Chr { to: to.index, code: single(code)? },
-            (Mid, &[from, first, length]) => {
-                Op::Mid { to: to.index, from: from.index, first: single(first)?, length: single(length)? }
-            }
-            (Right, _) if self.dialect.right_counts_from_left => return None,
-            (Left | Right | Mid, &[from, count]) => {
-                Op::End { keyword, to: to.index, from: from.index, count: single(count)? }
-            }
+            (Mid, &[from, first, ref length @ ..]) => Op::Mid {
+                to: to.index,
+                from: from.index,
+                first: single(first)?,
+                length: optional(length.first().copied())?,
+            },
+            (Left, &[from, length]) => Op::Left { to: to.index, from: from.index, length: single(length)? },
+            (Right, &[from, length]) => Op::Right { to: to.index, from: from.index, length: single(length)? },
             _ => return None,
         })
     }
-}
 
-fn copy(to: Register, from: Register) -> Op {
-    let types = (to.ty, from.ty);
-    let text = Op::MoveText { to: to.index, from: from.index };
-    let (to, from) = (to.index as R, from.index as R);
-    match types {
-        (Type::Text, _) => text,
-        (Type::Double, Type::Double) => Op::MoveDouble { to, from },
-        (Type::Double, _) => Op::Widen { to, from },
-        (Type::Single, Type::Double) => Op::Narrow { to, from },
-        (Type::Integer, Type::Double) => Op::General,
-        (Type::Integer, Type::Single) => Op::MoveInteger { to, from },
-        _ => Op::Move { to, from },
+    /// Whether a number that must be whole loses its fraction, rather than being rounded.
+    fn cuts(&self) -> bool {
+        !self.dialect.numbers.rounds
+    }
+
+    fn copy(&self, to: Register, from: Register) -> Op {
+        let types = (to.ty, from.ty);
+        let text = Op::MoveText { to: to.index, from: from.index };
+        let (to, from) = (R(to.index as u16), R(from.index as u16));
+        match types {
+            (Type::Text, _) => text,
+            (Type::Double, Type::Double) => Op::MoveDouble { to, from },
+            (Type::Double, _) => Op::Widen { to, from },
+            (Type::Single, Type::Double) => Op::Narrow { to, from },
+            (Type::Integer, Type::Double) => Op::NarrowInteger { to, from, cuts: self.cuts() },
+            (Type::Integer, Type::Single) => Op::MoveInteger { to, from },
+            _ => Op::Move { to, from },
+        }
     }
 }
 

@@ -3,34 +3,55 @@
 
 pub mod lower;
 pub mod op;
+mod program;
 
-use std::collections::HashMap;
+use std::fmt;
 
-use op::Instruction;
+pub use program::{
+    ArrayInfo, Destination, FunctionInfo, Key, LetterTypes, Named, Origin, Program, SourceLine, Starts, Version,
+};
 
-use crate::diagnostic::{Diagnostic, Fault, Severity, Span};
-use crate::dialect::keywords::Keyword;
-use crate::format::fields::Field;
-use crate::format::{Type, Value};
-use crate::listing::Line;
-use crate::syntax::tree::{Chain, Device, Event, Manner, Matrix, Operator, Resume, Test};
+use crate::diagnostic::Fault;
+use crate::dialect::keywords::{Command, Function};
+use crate::dialect::statements::{InputStyle, Loading, Matrix, Movement, Output, Resume, Spacing, Supply};
+use crate::value::Type;
+use crate::value::operator::{Operator, Test};
 
 /// A variable, constant or temporary. Integers and singles share one bank; doubles and strings have one each.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Register {
     pub ty: Type,
     pub index: u32,
+}
+
+impl fmt::Debug for Register {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "r{}{}", self.index, self.ty.suffix())
+    }
 }
 
 /// An index into `Program::destinations`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Label(pub u32);
 
+/// One FOR of the listing.
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    /// How many FORs stand before it.
+    pub number: u32,
+    pub counter: Register,
+}
+
+/// The parts of a statement's pattern that were given, by name and in order.
+pub type Operands = Box<[(&'static str, Operand)]>;
+
 #[derive(Debug)]
-pub enum Destination {
-    At(usize),
-    /// There is no such place, and going there is this error.
-    Missing(Box<Fault>),
+pub enum Operand {
+    Value(Register),
+    Line(Label),
+    Variable(Place),
+    Array(Element),
+    Word,
 }
 
 #[derive(Clone, Debug)]
@@ -59,8 +80,10 @@ pub enum Action {
     Copy { to: Register, from: Register },
     /// `to = a operator b`.
     Binary { operator: Operator, to: Register, a: Register, b: Register },
-    /// `to = keyword(arguments)`.
-    Function { keyword: Keyword, to: Register, arguments: Box<[Register]> },
+    /// `to = function(arguments)`.
+    Function { function: Function, to: Register, arguments: Box<[Register]> },
+    /// `to =` the function at this index in the computer's table.
+    OwnFunction { index: usize, to: Register, operands: Operands },
     /// `to = element`.
     Load { to: Register, element: Element },
     /// `element = from`.
@@ -72,7 +95,11 @@ pub enum Action {
     /// `MID$(to, first, length) = from`.
     Overwrite { to: Box<Place>, from: Register, first: Register, length: Option<Register> },
     /// LSET or RSET `to = from`.
-    Justify { keyword: Keyword, to: Place, from: Register },
+    Justify { to: Place, from: Register, is_to_right: bool },
+    /// Unties a string that has just been given a value from its FIELD.
+    Untie(Place),
+    /// Gives a type to the names whose first letters have their bits set, and goes on in the version that has it so.
+    DefType { ty: Type, letters: u32 },
 
     /// Makes the array, with the subscripts as its bounds.
     Dim(Element),
@@ -87,9 +114,9 @@ pub enum Action {
     /// Makes a string from the length and codes in an array.
     Pack { to: Place, array: u16 },
     /// MAT READ or MAT INPUT.
-    MatFill(Keyword, Element),
-    /// MAT PRINT, packed or in zones.
-    MatPrint(Element, bool),
+    MatFill(Supply, Element),
+    /// MAT PRINT.
+    MatPrint(Element, Spacing),
     /// `MAT to = matrix`.
     MatAssign(Box<(Element, Matrix<u16, Register>)>),
 
@@ -105,10 +132,11 @@ pub enum Action {
     Return(Option<Label>),
     /// Jumps to, or calls, the target that `selector` counts to.
     On { selector: Register, targets: Box<[Label]>, is_subroutine: bool },
-    /// Opens a loop on `counter`, which is already set. An empty loop may go to `next`, the label of its NEXT.
-    For { counter: Register, limit: Register, step: Register, next: Label },
+    /// Opens a loop, whose counter is already set. One that does not run may go to `next`, the label of its NEXT.
+    /// It is a pause if nothing stands between the two.
+    For { identity: Loop, limit: Register, step: Register, next: Label, is_pause: bool },
     /// Steps the loop on that counter, or the innermost; goes round again or closes it.
-    Next(Option<Register>),
+    Next { counter: Option<Register>, expected: Option<Loop> },
     /// Makes this the function's definition. A jump over the body follows, then the body.
     Define { function: u16, parameters: Box<[Register]>, result: Register },
     /// Fails unless the function, whose body follows in line, has been defined.
@@ -121,12 +149,10 @@ pub enum Action {
     OnError(Option<Label>),
     /// Ends the handling of an error.
     Resume(Resume<Label>),
-    /// Sets the subroutine for a key or the timer, or switches it.
-    Trap { source: Keyword, which: Option<Register>, event: Event<Label> },
-    /// Clears the variables, and goes to the label.
-    Run(Label),
+    /// Clears the variables, and goes to the label or to the start.
+    Run(Option<Label>),
     /// Hands the session a listing to load.
-    Chain(Box<Chain<Register>>),
+    Chain { file: Register, line: Option<Register>, loading: Box<Loading> },
     /// Ends the run: it has passed the last line.
     Finish,
     /// Ends a line that was typed at the prompt.
@@ -137,7 +163,7 @@ pub enum Action {
     /// Makes this the index of the next DATA item. The label only has to exist.
     Restore(u32, Label),
     /// Prints one item.
-    Print(Device<Register>, Piece),
+    Print(Output<Register>, Piece),
     /// Gets a reply that suits the types, from the keyboard or a file.
     Ask(Box<Question>),
     /// Puts the next item of the reply in the place.
@@ -146,8 +172,10 @@ pub enum Action {
     Enter { allowed: Register, taken: Register, ty: Type },
     /// Ties each place to so many bytes of the file's record.
     Field { file: Register, parts: Box<[(Register, Place)]> },
-    /// Does what the keyword says.
-    Command(Keyword, Box<[Option<Register>]>),
+    /// Does the command.
+    Command(Command, Operands),
+    /// Does the statement at this index in the computer's table.
+    OwnStatement { index: usize, operands: Operands },
 }
 
 #[derive(Debug)]
@@ -161,102 +189,18 @@ pub enum Piece {
     Value(Register),
     /// A value as WRITE shows it.
     Written(Register),
-    /// TAB, SPC, LIN or LOCATE.
-    Move(Keyword, Register),
+    Move(Movement, Register),
     Zone,
     /// The format, then the values, among which an image may have TAB, SPC or LIN.
-    Using(Register, Box<[(Option<Keyword>, Register)]>),
+    Using(Register, Box<[(Option<Movement>, Register)]>),
     EndLine,
 }
 
 #[derive(Debug)]
 pub struct Question {
     pub file: Option<Register>,
-    pub manner: Manner,
+    pub style: InputStyle,
     pub types: Vec<Type>,
-}
-
-/// Where an action came from.
-#[derive(Clone, Copy, Debug)]
-pub struct Origin {
-    /// An index into `Program::lines`.
-    pub line: u32,
-    pub span: Span,
-    pub starts: Starts,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Starts {
-    Nothing,
-    Statement,
-    Line,
-}
-
-/// A name as far as it counts, and its type.
-pub type Key = (String, Type);
-
-#[derive(Debug)]
-pub struct ArrayInfo {
-    pub name: String,
-    pub ty: Type,
-    /// Its bounds, in a dialect where DIM holds without running.
-    pub declared: Option<Vec<usize>>,
-}
-
-#[derive(Debug)]
-pub struct FunctionInfo {
-    pub name: String,
-    /// Its `Define`, in a dialect where DEF holds without running.
-    pub declared: Option<usize>,
-}
-
-#[derive(Debug, Default)]
-pub struct Program {
-    pub file: String,
-    /// Each line with its number. Those typed at the prompt have none, and come last.
-    pub lines: Vec<(Option<u32>, Line)>,
-    pub actions: Vec<Action>,
-    pub instructions: Vec<Instruction>,
-    pub origins: Vec<Origin>,
-    pub destinations: Vec<Destination>,
-    /// The targets of the `On` ops, end to end.
-    pub jump_tables: Vec<u32>,
-    pub constants: Vec<(Register, Value)>,
-    pub variables: HashMap<Key, Register>,
-    pub array_numbers: HashMap<Key, u16>,
-    pub arrays: Vec<ArrayInfo>,
-    pub functions: Vec<FunctionInfo>,
-    /// How many string registers there are, constants included, and how many of them are constants.
-    pub text_registers: (usize, usize),
-    /// Each DATA item, with the number of its line.
-    pub data: Vec<(u32, Field)>,
-    /// OPTION BASE, in a dialect where it holds without running.
-    pub lowest_subscript: Option<usize>,
-    /// The names in COMMON, and whether each is an array.
-    pub common: Vec<(Key, bool)>,
-}
-
-impl Program {
-    pub fn address(&self, label: Label) -> Result<usize, Fault> {
-        match &self.destinations[label.0 as usize] {
-            Destination::At(address) => Ok(*address),
-            Destination::Missing(fault) => Err((**fault).clone()),
-        }
-    }
-
-    /// The number of the line that holds an action.
-    pub fn line_number(&self, address: usize) -> Option<u32> {
-        self.lines[self.origins[address].line as usize].0
-    }
-
-    /// The address of the first action of the statement that holds this one.
-    pub fn statement_start(&self, address: usize) -> usize {
-        self.origins[..=address].iter().rposition(|origin| origin.starts != Starts::Nothing).unwrap_or(0)
-    }
-
-    pub fn diagnose(&self, severity: Severity, fault: Fault, origin: Origin) -> Diagnostic {
-        let (number, line) = &self.lines[origin.line as usize];
-        let file = if number.is_some() { &self.file } else { "" };
-        Diagnostic::new(severity, fault.at(origin.span)).in_file(file).on_line(*number, line.code())
-    }
+    /// EduSystem's LINPUT spreads its line over this list of strings.
+    pub list: Option<u16>,
 }

@@ -1,11 +1,12 @@
 //! The fast instructions. Each does the usual case of the action at its address.
 //! In any other case, such as an overflow or a subscript out of range, it changes nothing and the action runs instead.
 
-use crate::dialect::keywords::Keyword;
-use crate::syntax::tree::{Operator, Test};
+use crate::dialect::keywords::Function;
+use crate::value::operator::{Operator, Test};
 
 /// A register in the bank of singles and integers, or in the bank of doubles.
-pub type R = u16;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct R(pub u16);
 /// A string register.
 pub type S = u32;
 /// An address in the program.
@@ -63,8 +64,8 @@ pub enum Op {
     Root { to: R, from: R },
     /// `to = a ^ b`
     Power { to: R, a: R, b: R },
-    /// `to = keyword(from)`
-    Apply { keyword: Keyword, to: R, from: R },
+    /// `to = function(from)`
+    Apply { function: Function, to: R, from: R },
     /// `to = RND`, unless there is an argument and it is not above zero
     Draw { to: R, argument: Option<R> },
     /// `to = array(i)`
@@ -108,11 +109,10 @@ pub enum Op {
     /// Pops an address, and goes there.
     Return,
     /// Opens a loop that is not empty.
-    For { counter: R, limit: R, step: R },
-    /// Steps the loop on `counter`. Goes round, probably to `other`; or closes it, if the counter is within `largest`.
-    Next { counter: R, largest: f32 },
-    /// As `Next`, on whichever counter the innermost loop has.
-    NextAny { largest: f32 },
+    For { number: u32, counter: R, limit: R, stride: R },
+    /// Steps the loop with this number, if it is the innermost or the listing has jumped out of just one other.
+    /// Goes round to `other`; or closes the loop, if the counter is within `largest`.
+    Next { number: u32, counter: R, largest: f32, may_drop_inner: bool },
 
     /// `to = from`, in doubles
     MoveDouble { to: R, from: R },
@@ -120,6 +120,8 @@ pub enum Op {
     Widen { to: R, from: R },
     /// `to = from`, from a double to a single
     Narrow { to: R, from: R },
+    /// `to = from`, from a double to a single, if that is a 16-bit integer; after cutting its fraction if it `cuts`
+    NarrowInteger { to: R, from: R, cuts: bool },
     /// `to = a + b`, in doubles
     AddDouble { to: R, a: R, b: R },
     /// `to = a - b`, in doubles
@@ -128,25 +130,31 @@ pub enum Op {
     MultiplyDouble { to: R, a: R, b: R },
     /// `to = a / b`, in doubles
     DivideDouble { to: R, a: R, b: R },
-    /// `to = keyword(from)`, in doubles
-    ApplyDouble { keyword: Keyword, to: R, from: R },
+    /// `to = INT(from)`, in doubles
+    FloorDouble { to: R, from: R },
+    /// `to = function(from)`, in doubles
+    ApplyDouble { function: Function, to: R, from: R },
     /// `to = array(subscripts)`, in doubles
     LoadDouble { to: R, at: Subscripts },
     /// `array(subscripts) = from`, in doubles
     StoreDouble { at: Subscripts, from: R },
     /// Goes to `other` if `a test b`, in doubles.
     BranchDouble { test: Test, a: R, b: R },
-    /// Steps the innermost loop, which is on the double `counter`, if it goes round again.
-    NextDouble { counter: R },
+    /// As `For`, in doubles.
+    ForDouble { number: u32, counter: R, limit: R, stride: R },
+    /// Steps the innermost loop, if it has this number. Goes round to `other`, or closes it if it `may_close`.
+    NextDouble { number: u32, counter: R, may_close: bool },
 
     /// `to$ = from$`
     MoveText { to: S, from: S },
     /// `to$ = a$ + b$`
     Join { to: S, a: S, b: S },
     /// `to$ = MID$(from$, first, length)`
-    Mid { to: S, from: S, first: R, length: R },
-    /// `to$ = keyword(from$, count)`, for LEFT$, RIGHT$ and MID$
-    End { keyword: Keyword, to: S, from: S, count: R },
+    Mid { to: S, from: S, first: R, length: Option<R> },
+    /// `to$ = LEFT$(from$, length)`
+    Left { to: S, from: S, length: R },
+    /// `to$ = RIGHT$(from$, length)`
+    Right { to: S, from: S, length: R },
     /// `to$ = CHR$(code)`
     Chr { to: S, code: R },
     /// `to = ASC(from$)`

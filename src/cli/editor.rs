@@ -2,17 +2,16 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
-use basic::{Console, Input, InputMode};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Helper, Highlighter, Hinter, Validator};
 
-use super::help;
 use super::library::BUILT_IN;
-use super::stdio::Stdio;
+use super::output::LONGEST_WAIT;
+use super::runner::Runner;
+use super::{help, input};
 
 /// More than any line may hold, so that the listing is the one to refuse it.
 const LONGEST_LINE: usize = 1 << 16;
@@ -29,8 +28,7 @@ pub struct Editor {
 }
 
 fn history_file() -> Option<PathBuf> {
-    let chosen = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let folder = chosen.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("basic");
+    let folder = basic::state_folder()?;
     std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
 }
 
@@ -43,7 +41,9 @@ impl Editor {
         if let Some(terminal) = &mut terminal {
             terminal.set_helper(Some(Completion(FilenameCompleter::new())));
             // There is no history the first time.
-            history.iter().for_each(|path| drop(terminal.load_history(path)));
+            if let Some(path) = &history {
+                _ = terminal.load_history(path);
+            }
         }
         Self { terminal, history }
     }
@@ -53,11 +53,14 @@ impl Editor {
     }
 
     /// Reads a line that begins as `start`. From a pipe it is echoed, as a reply is.
-    pub fn read(&mut self, console: &Stdio, start: &str) -> Typed {
-        let Some(terminal) = &mut self.terminal else { return read_piped(console, start) };
-        let typed = console.signals.while_waiting(|| terminal.readline_with_initial("", (start, "")));
-        // The prompt works as well where its history cannot be kept.
-        self.history.iter().for_each(|path| drop(terminal.append_history(path)));
+    pub fn read(&mut self, runner: &mut Runner, start: &str) -> Typed {
+        let Some(terminal) = &mut self.terminal else { return read_piped(runner, start) };
+        runner.output.flush();
+        let typed = runner.signals.while_waiting(|| terminal.readline_with_initial("", (start, "")));
+        if let Some(path) = &self.history {
+            // The prompt works as well where its history cannot be kept.
+            _ = terminal.append_history(path);
+        }
         match typed {
             Ok(line) => Typed::Line(line),
             Err(ReadlineError::Interrupted) => Typed::Interrupted,
@@ -67,19 +70,25 @@ impl Editor {
     }
 }
 
-fn read_piped(console: &dyn Console, start: &str) -> Typed {
+fn read_piped(runner: &mut Runner, start: &str) -> Typed {
     let mut bytes = start.as_bytes().to_vec();
+    let mut patience = std::time::Duration::ZERO;
     loop {
-        match console.read(InputMode::Lines, None) {
-            _ if console.interrupt().swap(false, Ordering::Relaxed) => return Typed::Ended,
-            Input::Ended if bytes.len() == start.len() => return Typed::Ended,
-            Input::Ended | Input::Byte(b'\n') => break,
-            Input::Byte(byte) if byte != b'\r' && bytes.len() < LONGEST_LINE => bytes.push(byte),
-            _ => {}
+        match runner.input.byte(patience) {
+            _ if runner.signals.last().is_some() => return Typed::Ended,
+            input::Typed::Ended if bytes.len() == start.len() => return Typed::Ended,
+            input::Typed::Ended | input::Typed::Some(b'\n') => break,
+            input::Typed::Some(byte) if byte != b'\r' && bytes.len() < LONGEST_LINE => bytes.push(byte),
+            input::Typed::Some(_) => {}
+            input::Typed::NotYet => {
+                runner.output.flush();
+                patience = LONGEST_WAIT;
+            }
         }
     }
     let line = String::from_utf8_lossy(&bytes).into_owned();
-    if console.write(&format!("{line}\n")).is_ok() { Typed::Line(line) } else { Typed::Ended }
+    runner.output.show(&format!("{line}\n"));
+    Typed::Line(line)
 }
 
 #[derive(Helper, Highlighter, Hinter, Validator)]

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use basic::{Console, Diagnostic, Listing};
+use basic::{Diagnostic, Listing, Session};
+
+use super::output::Output;
 
 pub const BUILT_IN: [(&str, &str); 2] =
     [("squares", include_str!("../../programs/squares.bas")), ("eight", include_str!("../../programs/eight.bas"))];
@@ -15,7 +17,7 @@ pub fn file(name: &Path) -> Option<PathBuf> {
 }
 
 /// The listing, and the folder that it is in. Text that was skipped in the file is reported.
-pub fn open(name: &Path, console: &dyn Console) -> Result<(Listing, PathBuf), Diagnostic> {
+pub fn open(name: &Path, session: &Session, output: &mut Output) -> Result<(Listing, PathBuf), Diagnostic> {
     let file = file(name);
     let wanted = name.to_string_lossy().to_lowercase();
     let built_in = BUILT_IN.iter().find(|(built_in, _)| wanted.strip_suffix(".bas").unwrap_or(&wanted) == *built_in);
@@ -23,8 +25,10 @@ pub fn open(name: &Path, console: &dyn Console) -> Result<(Listing, PathBuf), Di
         return Ok((Listing::from_bytes(name, text.as_bytes())?, PathBuf::new()));
     }
     let path = file.unwrap_or_else(|| name.to_owned());
-    let listing = Listing::open(&path)?;
-    listing.skipped().into_iter().for_each(|warning| console.report(warning));
+    let listing = session.open(&path)?;
+    if let Some(warning) = listing.skipped() {
+        output.report(warning);
+    }
     // A listing that comes down a pipe, as /dev/stdin, is in no folder of its own.
     let folder = path.parent().filter(|_| path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc"));
     Ok((listing, folder.unwrap_or(Path::new("")).to_owned()))

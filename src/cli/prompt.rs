@@ -1,13 +1,11 @@
 //! The classic prompt: stores numbered lines, obeys the commands that work on the listing, and runs anything else.
 
+use basic::{Diagnostic, Ending, Listing, Session};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
-
-use basic::{Console, Diagnostic, Ending, Listing, Session};
 
 use super::editor::{Editor, Typed};
-use super::stdio::Stdio;
+use super::runner::Runner;
 use super::{help, library};
 
 const COMMANDS: [&str; 16] = [
@@ -19,13 +17,15 @@ const USUAL_STEP: u32 = 10;
 type Obeyed = Result<(), Diagnostic>;
 
 struct Prompt<'a> {
-    session: Session,
-    console: &'a Stdio,
+    session: &'a mut Session,
+    runner: &'a mut Runner,
     editor: Editor,
     /// `--dir`.
     folder: Option<PathBuf>,
-    /// The file that the listing came from.
+    /// The file that the listing came from, or else the first that it was saved to.
     loaded: Option<PathBuf>,
+    /// Every file that it has been saved to.
+    saved: Vec<PathBuf>,
     has_unsaved_edits: bool,
     /// The command that has just been refused for the sake of those edits. Given again, it is obeyed.
     warned: Option<String>,
@@ -35,8 +35,8 @@ struct Prompt<'a> {
 }
 
 pub fn run(
-    session: Session,
-    console: &Stdio,
+    session: &mut Session,
+    runner: &mut Runner,
     folder: Option<PathBuf>,
     loaded: Option<PathBuf>,
     has_unsaved_edits: bool,
@@ -44,11 +44,12 @@ pub fn run(
     let editor = Editor::new();
     let mut prompt = Prompt {
         session,
-        console,
+        runner,
         editor,
         folder,
         loaded,
         has_unsaved_edits,
+        saved: Vec::new(),
         warned: None,
         draft: String::new(),
         is_leaving: false,
@@ -56,7 +57,7 @@ pub fn run(
     if prompt.editor.is_terminal() {
         prompt.say(&format!("basic {}. HELP lists the commands, and BYE leaves.\nOk\n", env!("CARGO_PKG_VERSION")));
     }
-    while !prompt.is_leaving && !console.signals.must_quit() {
+    while !prompt.is_leaving && !prompt.runner.signals.must_quit() {
         let draft = std::mem::take(&mut prompt.draft);
         match prompt.read(&draft) {
             // A paste arrives as one piece.
@@ -113,16 +114,20 @@ fn file_name(text: &str) -> Result<(PathBuf, &str), Diagnostic> {
 
 impl Prompt<'_> {
     fn say(&mut self, text: &str) {
-        self.is_leaving |= self.console.write(text).is_err();
+        self.runner.output.show(text);
+    }
+
+    fn report(&mut self, diagnostic: &Diagnostic) {
+        self.runner.output.report(diagnostic);
     }
 
     fn read(&mut self, start: &str) -> Typed {
-        self.is_leaving |= self.console.restore().is_err();
+        self.is_leaving |= self.runner.output.failure().is_some();
         // A Ctrl-C that came too late for the last command is not meant for the next.
-        if self.editor.is_terminal() && !self.console.signals.must_quit() {
-            self.console.interrupt().store(false, Ordering::Relaxed);
+        if self.editor.is_terminal() {
+            self.runner.signals.forget_interrupt();
         }
-        if self.is_leaving { Typed::Interrupted } else { self.editor.read(self.console, start) }
+        if self.is_leaving { Typed::Interrupted } else { self.editor.read(self.runner, start) }
     }
 
     fn take(&mut self, line: &str) {
@@ -132,45 +137,86 @@ impl Prompt<'_> {
             _ if is_numbered => self.edit(|listing| listing.enter(line)),
             Some((command, arguments)) => self.obey(command, arguments),
             None => {
-                self.running(|session| session.execute(line));
+                self.running(|session| session.start_line(line));
                 Ok(())
             }
         };
         if self.warned == warned {
             self.warned = None;
         }
-        outcome.unwrap_or_else(|error| self.console.report(&error));
+        if let Err(error) = outcome {
+            self.report(&error);
+        }
         if !is_numbered && !self.is_leaving && self.draft.is_empty() {
             self.say("Ok\n");
         }
     }
 
-    fn running(&mut self, run: impl FnOnce(&mut Session) -> Ending) {
-        self.is_leaving |= run(&mut self.session) == Ending::OutputClosed;
-        self.is_leaving |= self.console.restore_for_prompt().is_err();
+    fn running(&mut self, start: impl FnOnce(&mut Session)) {
+        start(self.session);
+        self.is_leaving |= self.runner.finish(self.session) == Ending::OutputClosed;
+        self.runner.signals.forget_interrupt();
+        self.runner.end_line();
         self.session.line_ended();
     }
 
     /// Changes the listing. A change that fails costs neither the edits nor the place that CONT goes on from.
     fn edit(&mut self, change: impl FnOnce(&mut Listing) -> Obeyed) -> Obeyed {
-        self.session.edit(change).map(|()| self.has_unsaved_edits = true)
+        self.session.edit(change)?;
+        self.has_unsaved_edits = true;
+        Ok(())
     }
 
     /// Whether the listing may be thrown away: it is saved, or the user has been warned and insists.
     fn may_discard(&mut self, command: &str) -> bool {
         let is_empty = self.session.listing().lines(0..=u32::MAX).next().is_none();
-        let is_safe = !self.has_unsaved_edits || is_empty || self.warned.take().as_deref() == Some(command);
-        if !is_safe {
-            self.console
-                .report(&Diagnostic::warning("there are unsaved edits; SAVE them, or do that again to lose them"));
+        let warning = "there are unsaved edits; SAVE them, or do that again to lose them";
+        !self.has_unsaved_edits || is_empty || self.is_insisted_on(command, warning)
+    }
+
+    /// Whether the command has just been refused with this warning. If not, it is now.
+    fn is_insisted_on(&mut self, command: &str, warning: &str) -> bool {
+        let is_again = self.warned.take().as_deref() == Some(command);
+        if !is_again {
+            self.report(&Diagnostic::warning(warning));
             self.warned = Some(command.into());
         }
-        is_safe
+        is_again
     }
 
     fn replace(&mut self, listing: Listing, folder: &Path) {
         self.session.load(listing, self.folder.as_deref().unwrap_or(folder));
-        (self.has_unsaved_edits, self.loaded) = (false, None);
+        self.has_unsaved_edits = false;
+        self.loaded = None;
+        self.saved.clear();
+    }
+
+    fn save(&mut self, arguments: &str) -> Obeyed {
+        let name = match &self.loaded {
+            Some(loaded) if arguments.is_empty() => loaded.clone(),
+            _ => file_name(arguments)?.0,
+        };
+        let is_loaded = |file: &PathBuf| {
+            let loaded = self.loaded.as_ref().and_then(|loaded| loaded.canonicalize().ok());
+            loaded.is_some() && loaded == file.canonicalize().ok()
+        };
+        // After LOAD GAME has opened GAME.BAS, SAVE GAME means that file too.
+        let path = library::file(&name).filter(is_loaded).unwrap_or(name);
+        let is_another_file = path.metadata().is_ok_and(|about| about.is_file() && !about.permissions().readonly())
+            && !is_loaded(&path)
+            && !self.saved.contains(&path);
+        let warning = format!(
+            "{} is there already, and is not the file that was loaded; do that again to replace it",
+            path.display()
+        );
+        if is_another_file && !self.is_insisted_on(&format!("SAVE {}", path.display()), &warning) {
+            return Ok(());
+        }
+        self.session.listing().save(&path)?;
+        self.has_unsaved_edits = false;
+        self.saved.push(path.clone());
+        self.loaded.get_or_insert(path);
+        Ok(())
     }
 
     fn obey(&mut self, command: &str, arguments: &str) -> Obeyed {
@@ -180,20 +226,20 @@ impl Prompt<'_> {
             }
             "RUN" if !arguments.starts_with(|c: char| c == '"' || c.is_alphabetic()) => {
                 let from = number(arguments)?;
-                self.running(|session| session.run(from));
+                self.running(|session| session.start(from));
             }
             "RUN" | "LOAD" => {
                 let (name, option) = file_name(arguments)?;
-                let (listing, folder) = library::open(&name, self.console)?;
+                let (listing, folder) = library::open(&name, self.session, &mut self.runner.output)?;
                 if self.may_discard(command) {
                     self.replace(listing, &folder);
                     self.loaded = library::file(&name);
                     if command == "RUN" || option.eq_ignore_ascii_case("R") {
-                        self.running(|session| session.run(None));
+                        self.running(|session| session.start(None));
                     }
                 }
             }
-            "CONT" => self.running(Session::resume),
+            "CONT" => self.running(|session| session.start_resuming(false)),
             "LIST" => {
                 let text: String =
                     self.session.listing().lines(range(arguments)?).flat_map(|(_, line)| [line, "\n"]).collect();
@@ -201,14 +247,9 @@ impl Prompt<'_> {
             }
             "NEW" if self.may_discard(command) => self.replace(Listing::default(), Path::new("")),
             "NEW" => {}
-            "SAVE" => {
-                // After LOAD GAME has opened GAME.BAS, SAVE GAME means that file too.
-                let (name, _) = file_name(arguments)?;
-                let path = library::file(&name).filter(|file| self.loaded.as_ref() == Some(file)).unwrap_or(name);
-                self.session.listing().save(&path).map(|()| self.has_unsaved_edits = false)?;
-            }
+            "SAVE" => self.save(arguments)?,
             "MERGE" => {
-                let (other, _) = library::open(&file_name(arguments)?.0, self.console)?;
+                let (other, _) = library::open(&file_name(arguments)?.0, self.session, &mut self.runner.output)?;
                 self.edit(|listing| {
                     listing.merge(other);
                     Ok(())
@@ -228,7 +269,7 @@ impl Prompt<'_> {
                     from.unwrap_or(0),
                     step.unwrap_or(USUAL_STEP),
                 )?;
-                dangling.iter().for_each(|warning| self.console.report(warning));
+                dangling.iter().for_each(|warning| self.report(warning));
                 self.has_unsaved_edits = true;
             }
             "EDIT" => {

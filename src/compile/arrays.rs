@@ -3,17 +3,18 @@
 use super::expression::mismatch;
 use super::names::Use;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Action, Element, Register};
+use crate::bytecode::{Action, Element, Named, Register};
 use crate::diagnostic::Code;
-use crate::format::Type;
-use crate::syntax::tree::{Expression, Form, Mat, Matrix};
+use crate::dialect::statements::Matrix;
+use crate::syntax::tree::{Expression, ExpressionKind, Mat};
+use crate::value::Type;
 
 impl Compiler {
     /// An array named with or without bounds.
     pub fn whole_array(&mut self, array: &Expression) -> Compiled<(Element, Type)> {
-        let (name, bounds): (_, &[Expression]) = match &array.form {
-            Form::Variable(name) => (name, &[]),
-            Form::Element(name, bounds) => (name, bounds),
+        let (name, bounds): (_, &[Expression]) = match &array.kind {
+            ExpressionKind::Variable(name) => (name, &[]),
+            ExpressionKind::Element(name, bounds) => (name, bounds),
             _ => return Err(Code::SYNTAX.fault("expected the name of an array").at(array.span)),
         };
         self.element(name, bounds, array.span, Use::Set)
@@ -25,10 +26,10 @@ impl Compiler {
     }
 
     pub fn dim(&mut self, array: &Expression) -> Compiled {
-        match &array.form {
+        match &array.kind {
             // HP gives a string its greatest length here, and Microsoft lets DIM name a plain variable.
-            Form::Element(name, _) if self.is_slice(name) => return Ok(()),
-            Form::Variable(_) => return Ok(()),
+            ExpressionKind::Element(name, _) if self.is_slice(name) => return Ok(()),
+            ExpressionKind::Variable(_) => return Ok(()),
             _ => {}
         }
         let (element, _) = self.whole_array(array)?;
@@ -44,60 +45,79 @@ impl Compiler {
     }
 
     pub fn erase(&mut self, array: &Expression) -> Compiled {
-        self.whole_array(array).map(|(element, _)| self.emit_at(array.span, Action::Erase(element.array)))
+        let (element, _) = self.whole_array(array)?;
+        self.emit_at(array.span, Action::Erase(element.array));
+        Ok(())
     }
 
     pub fn common(&mut self, item: &Expression) -> Compiled {
-        match &item.form {
-            Form::Element(name, bounds) if !self.is_slice(name) => {
-                self.program.common.push((self.key(name), true));
-                self.note_use((self.key(name), true), item.span, Use::Set);
+        match &item.kind {
+            ExpressionKind::Element(name, bounds) if !self.is_slice(name) => {
+                self.pass_on(Named::Array(self.key(name)));
+                self.note_use(Named::Array(self.key(name)), item.span, Use::Set);
                 // HP's COM is its DIM as well. Microsoft's `A(2)` only says how many dimensions there are.
                 if self.dialect().declares && !bounds.is_empty() { self.dim(item) } else { Ok(()) }
             }
-            Form::Variable(name) | Form::Element(name, _) => {
-                self.program.common.push((self.key(name), false));
+            ExpressionKind::Variable(name) | ExpressionKind::Element(name, _) => {
+                self.pass_on(Named::Variable(self.key(name)));
                 self.variable(name, item.span, Use::Set).map(drop)
             }
             _ => Ok(()),
         }
     }
 
-    pub fn change(&mut self, from: &Expression, to: &Expression) -> Compiled<Action> {
-        if self.type_of_target(to) == Type::Text {
-            return Ok(Action::Pack { array: self.list_of_codes(from)?, to: self.string_place(to)? });
-        }
-        Ok(Action::Unpack { from: self.string(from)?, array: self.list_of_codes(to)? })
+    fn pass_on(&mut self, named: Named) {
+        self.program.versions[self.program.version].common.push(named);
+    }
+
+    pub fn change(&mut self, from: &Expression, to: &Expression) -> Compiled {
+        let action = if self.type_of_target(to) == Type::Text {
+            Action::Pack { array: self.list_of_codes(from)?, to: self.string_place(to)? }
+        } else {
+            Action::Unpack { from: self.string(from)?, array: self.list_of_codes(to)? }
+        };
+        self.emit(action);
+        Ok(())
     }
 
     /// A table may have the same name, and is not the one meant.
     fn list_of_codes(&mut self, list: &Expression) -> Compiled<u16> {
-        match (&list.form, self.numeric_array(list)?) {
-            (Form::Variable(name), _) => self.array(name, 1).map(|(array, _)| array),
+        match (&list.kind, self.numeric_array(list)?) {
+            (ExpressionKind::Variable(name), _) => self.array(name, 1).map(|(array, _)| array),
             (_, element) => Ok(element.array),
         }
     }
 
     pub fn mat(&mut self, mat: &Mat) -> Compiled {
         match mat {
-            Mat::Fill(keyword, arrays) => arrays.iter().try_for_each(|array| {
-                self.whole_array(array).map(|(element, _)| self.emit_at(array.span, Action::MatFill(*keyword, element)))
-            }),
-            Mat::Print(arrays) => arrays.iter().try_for_each(|(array, is_packed)| {
-                self.whole_array(array)
-                    .map(|(element, _)| self.emit_at(array.span, Action::MatPrint(element, *is_packed)))
-            }),
+            Mat::Fill(supply, arrays) => {
+                for array in arrays {
+                    let (element, _) = self.whole_array(array)?;
+                    self.emit_at(array.span, Action::MatFill(*supply, element));
+                }
+            }
+            Mat::Print(arrays) => {
+                for (array, spacing) in arrays {
+                    let (element, _) = self.whole_array(array)?;
+                    self.emit_at(array.span, Action::MatPrint(element, *spacing));
+                }
+            }
             Mat::Assign(to, matrix) => {
                 let matrix = match matrix {
-                    Matrix::Constant(keyword) => Matrix::Constant(*keyword),
-                    Matrix::Function(keyword, a) => Matrix::Function(*keyword, self.numeric_array(a)?.array),
+                    Matrix::Zeros => Matrix::Zeros,
+                    Matrix::Ones => Matrix::Ones,
+                    Matrix::Identity => Matrix::Identity,
+                    Matrix::Transposed(a) => Matrix::Transposed(self.numeric_array(a)?.array),
+                    Matrix::Inverse(a) => Matrix::Inverse(self.numeric_array(a)?.array),
                     Matrix::Scaled(factor, a) => Matrix::Scaled(self.numeric(factor)?, self.numeric_array(a)?.array),
                     Matrix::Combined(operator, a, b) => {
                         Matrix::Combined(*operator, self.numeric_array(a)?.array, self.numeric_array(b)?.array)
                     }
                 };
-                self.numeric_array(to).map(|to| self.emit(Action::MatAssign(Box::new((to, matrix)))))
+                let to = self.numeric_array(to)?;
+                self.emit(Action::MatAssign(Box::new((to, matrix))));
             }
         }
+        Ok(())
     }
 }

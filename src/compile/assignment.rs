@@ -5,23 +5,27 @@ use super::names::Use;
 use super::{Compiled, Compiler};
 use crate::bytecode::{Action, Place, Register};
 use crate::diagnostic::{Code, Span};
-use crate::dialect::keywords::Keyword;
-use crate::format::Type;
-use crate::syntax::tree::{Expression, Form, Target};
+use crate::dialect::keywords::Function;
+use crate::syntax::tree::{Expression, ExpressionKind, Target};
+use crate::value::Type;
 
 impl Compiler {
     pub fn assignment(&mut self, targets: &[Expression], value: &Expression) -> Compiled {
         match targets {
-            [target @ Expression { form: Form::Variable(_) | Form::Call(..), .. }] => {
+            [target @ Expression { kind: ExpressionKind::Variable(_) | ExpressionKind::Call(..), .. }] => {
                 let (place, ty) = self.place_of(target)?;
                 let wanted = if let Place::Variable(register) = place { Some(register) } else { None };
                 let from = self.value_for(value, wanted)?;
-                agree(ty, from.ty, value.span).and_then(|()| self.put(place, ty, from, target.span))
+                let from = self.length_in_list(ty, value, from)?;
+                agree(ty, from.ty, value.span)?;
+                self.put(place, ty, from, target.span)
             }
             // The subscripts come before the value, which matters when both draw random numbers.
-            [target @ Expression { form: Form::Element(name, _), .. }] if !self.is_slice(name) => {
-                let ((place, ty), from) = (self.place_of(target)?, self.value(value)?);
-                agree(ty, from.ty, value.span).and_then(|()| self.put(place, ty, from, target.span))
+            [target @ Expression { kind: ExpressionKind::Element(name, _), .. }] if !self.is_slice(name) => {
+                let (place, ty) = self.place_of(target)?;
+                let from = self.value(value)?;
+                agree(ty, from.ty, value.span)?;
+                self.put(place, ty, from, target.span)
             }
             _ => {
                 let from = self.value(value)?;
@@ -30,47 +34,78 @@ impl Compiler {
         }
     }
 
+    /// EduSystem's `T=A$(0)` gives the length of the line that LINPUT spread over the list.
+    fn length_in_list(&mut self, wanted: Type, value: &Expression, from: Register) -> Compiled<Register> {
+        let is_first_element = matches!(&value.kind, ExpressionKind::Element(_, subscripts)
+            if matches!(subscripts[..], [Expression { kind: ExpressionKind::Number(0.0, _), .. }]));
+        let spreads = self.dialect().replies.characters_to_an_element.is_some();
+        if !(spreads && is_first_element && wanted != Type::Text && from.ty == Type::Text) {
+            return Ok(from);
+        }
+        let arguments = [from].into();
+        self.produce(self.names.real, None, value.span, |to| Action::Function {
+            function: Function::Val,
+            to,
+            arguments,
+        })
+    }
+
     /// Stores a value, which came from `source`, in anything that can be assigned to.
     pub fn assign(&mut self, target: &Expression, from: Register, source: Span) -> Compiled {
-        let action = match &target.form {
-            Form::Element(name, subscripts) if self.is_slice(name) => {
+        let action = match &target.kind {
+            ExpressionKind::Element(name, subscripts) if self.is_slice(name) => {
                 let (first, last) = self.slice_ends(subscripts)?;
                 Action::Splice { to: self.variable(name, target.span, Use::Set)?, from, first, last }
             }
-            Form::Function(_, arguments) => {
-                let (to, (first, length)) =
-                    (Box::new(self.string_place(&arguments[0])?), self.slice_ends(&arguments[1..])?);
+            ExpressionKind::Function(_, arguments) => {
+                let to = Box::new(self.string_place(&arguments[0])?);
+                let (first, length) = self.slice_ends(&arguments[1..])?;
                 Action::Overwrite { to, from, first, length }
             }
             _ => {
                 let (place, ty) = self.place_of(target)?;
-                return agree(ty, from.ty, source).and_then(|()| self.put(place, ty, from, target.span));
+                agree(ty, from.ty, source)?;
+                return self.put(place, ty, from, target.span);
             }
         };
-        agree(Type::Text, from.ty, source).map(|()| self.emit_at(target.span, action))
-    }
-
-    pub fn put(&mut self, place: Place, ty: Type, from: Register, span: Span) -> Compiled {
-        match place {
-            Place::Variable(to)
-                if (Register { ty: from.ty, ..to }) == from && ty.max(Type::Single) == from.ty.max(Type::Single) => {}
-            Place::Variable(to) => self.emit(Action::Copy { to, from }),
-            Place::Element(element) => {
-                let from = self.converted(from, ty)?;
-                self.emit_at(span, Action::Store { element, from });
-            }
-        }
+        agree(Type::Text, from.ty, source)?;
+        self.emit_at(target.span, action);
         Ok(())
     }
 
+    pub fn put(&mut self, place: Place, ty: Type, from: Register, span: Span) -> Compiled {
+        match &place {
+            Place::Variable(to) => {
+                let is_same_bank = ty.max(Type::Single) == from.ty.max(Type::Single);
+                let was_computed_there = is_same_bank && to.index == from.index;
+                if !was_computed_there {
+                    self.emit(Action::Copy { to: *to, from });
+                }
+            }
+            Place::Element(element) => {
+                let from = self.converted(from, ty)?;
+                self.emit_at(span, Action::Store { element: element.clone(), from });
+            }
+        }
+        self.untie(place);
+        Ok(())
+    }
+
+    /// A string that is given a value is no longer tied to a FIELD.
+    fn untie(&mut self, place: Place) {
+        if self.names.may_be_in_field(&place) {
+            self.emit(Action::Untie(place));
+        }
+    }
+
     pub fn place_of(&mut self, target: &Expression) -> Compiled<(Place, Type)> {
-        let register = match &target.form {
-            Form::Element(name, subscripts) => {
+        let register = match &target.kind {
+            ExpressionKind::Element(name, subscripts) => {
                 let (element, ty) = self.element(name, subscripts, target.span, Use::Set)?;
                 return Ok((Place::Element(element), ty));
             }
-            Form::Variable(name) => self.variable(name, target.span, Use::Set)?,
-            Form::Call(name, arguments)
+            ExpressionKind::Variable(name) => self.variable(name, target.span, Use::Set)?,
+            ExpressionKind::Call(name, arguments)
                 if arguments.is_empty()
                     && let Some(result) = self.result_of(name) =>
             {
@@ -83,16 +118,20 @@ impl Compiler {
 
     pub fn string_place(&mut self, target: &Expression) -> Compiled<Place> {
         let (place, ty) = self.place_of(target)?;
-        agree(Type::Text, ty, target.span).map(|()| place)
+        agree(Type::Text, ty, target.span)?;
+        Ok(place)
     }
 
     /// Emits an action that puts a value in `target`.
     pub fn fill(&mut self, target: &Expression, action: impl FnOnce(Place) -> Action) -> Compiled {
-        if matches!(&target.form, Form::Element(name, _) if self.is_slice(name)) {
+        if matches!(&target.kind, ExpressionKind::Element(name, _) if self.is_slice(name)) {
             let whole = self.produce(Type::Text, None, target.span, |to| action(Place::Variable(to)))?;
             return self.assign(target, whole, target.span);
         }
-        self.place_of(target).map(|(place, _)| self.emit_at(target.span, action(place)))
+        let (place, _) = self.place_of(target)?;
+        self.emit_at(target.span, action(place.clone()));
+        self.untie(place);
+        Ok(())
     }
 
     pub fn swap(&mut self, a: &Expression, b: &Expression) -> Compiled {
@@ -118,23 +157,26 @@ impl Compiler {
 
     pub fn convert(&mut self, source: &Expression, target: &Expression, otherwise: Option<Target>) -> Compiled {
         let from = self.value(source)?;
-        let (keyword, ty) =
-            if from.ty == Type::Text { (Keyword::Val, self.names.real) } else { (Keyword::Convert, Type::Text) };
+        let (function, ty) =
+            if from.ty == Type::Text { (Function::Val, self.names.real) } else { (Function::Digits, Type::Text) };
         if ty != Type::Text {
-            let to = otherwise.map(|target| self.target(target)).unwrap_or_else(|| {
-                let nowhere = self.label();
-                self.strand(nowhere, Code::ILLEGAL_CALL.fault("this string is not a number").at(source.span));
-                nowhere
-            });
+            let to = match otherwise {
+                Some(target) => self.target(target),
+                None => {
+                    let nowhere = self.label();
+                    self.strand(nowhere, Code::ILLEGAL_CALL.fault("this string is not a number").at(source.span));
+                    nowhere
+                }
+            };
             self.emit(Action::BranchUnlessNumber { text: from, to });
         }
         let value =
-            self.produce(ty, None, source.span, |to| Action::Function { keyword, to, arguments: [from].into() })?;
+            self.produce(ty, None, source.span, |to| Action::Function { function, to, arguments: [from].into() })?;
         self.assign(target, value, source.span)
     }
 
     pub fn type_of_target(&self, target: &Expression) -> Type {
-        if let Form::Variable(name) | Form::Element(name, _) = &target.form {
+        if let ExpressionKind::Variable(name) | ExpressionKind::Element(name, _) = &target.kind {
             self.names.type_of(name)
         } else {
             self.names.real

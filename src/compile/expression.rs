@@ -2,12 +2,15 @@
 
 use super::names::Use;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Action, Element, Register};
+use crate::bytecode::{Action, Element, Named, Register};
 use crate::diagnostic::{Code, Fault, Span};
-use crate::dialect::Rnd;
-use crate::dialect::keywords::{self, Gives, Keyword, Role};
-use crate::format::Type;
-use crate::syntax::tree::{Expression, Form, Name, Operator};
+use crate::dialect::keywords::{Function, Gives};
+use crate::dialect::pattern::{self, Argument};
+use crate::dialect::vocabulary::{Callee, FunctionForm};
+use crate::dialect::{Precision, Rnd};
+use crate::syntax::tree::{Expression, ExpressionKind, Name};
+use crate::value::Type;
+use crate::value::operator::Operator;
 
 pub fn mismatch(wanted: Type, found: Type, span: Span) -> Fault {
     Code::TYPE_MISMATCH
@@ -21,12 +24,15 @@ pub fn agree(wanted: Type, found: Type, span: Span) -> Compiled {
 }
 
 fn suggests_fraction(expression: &Expression) -> bool {
-    match &expression.form {
-        Form::Binary(Operator::Divide, _) | Form::Function(Keyword::Rnd | Keyword::Sqr, _) => true,
-        Form::Binary(Operator::Add | Operator::Subtract | Operator::Multiply, sides) => {
-            sides.iter().any(suggests_fraction)
+    match &expression.kind {
+        ExpressionKind::Function(form, _) => {
+            matches!(form.callee, Callee::Function(Function::Rnd | Function::RndAlone | Function::Sqr))
         }
-        Form::Number(value, _) => value.fract() != 0.0,
+        ExpressionKind::Operations(_, operations) => {
+            operations.iter().any(|(operator, _)| *operator == Operator::Divide)
+                || expression.parts().into_iter().any(suggests_fraction)
+        }
+        ExpressionKind::Number(value, _) => value.fract() != 0.0,
         _ => false,
     }
 }
@@ -38,12 +44,31 @@ impl Compiler {
 
     pub fn numeric(&mut self, expression: &Expression) -> Compiled<Register> {
         let register = self.value(expression)?;
-        agree(Type::Single, register.ty, expression.span).map(|()| register)
+        agree(Type::Single, register.ty, expression.span)?;
+        Ok(register)
+    }
+
+    /// A count, a code or the like. The fast ops take these as singles, whatever the dialect's usual number is.
+    pub fn whole_number(&mut self, expression: &Expression) -> Compiled<Register> {
+        let value = self.numeric(expression)?;
+        if value.ty != Type::Double || self.dialect().numbers.precision == Precision::Decimal {
+            return Ok(value);
+        }
+        if let Some(constant) = self.names.value_of(value).filter(|constant| f64::from(*constant as i16) == *constant) {
+            return self.number(constant, Type::Single);
+        }
+        let arguments = [value].into();
+        self.produce(Type::Single, None, expression.span, |to| Action::Function {
+            function: Function::Whole,
+            to,
+            arguments,
+        })
     }
 
     pub fn string(&mut self, expression: &Expression) -> Compiled<Register> {
         let register = self.value(expression)?;
-        agree(Type::Text, register.ty, expression.span).map(|()| register)
+        agree(Type::Text, register.ty, expression.span)?;
+        Ok(register)
     }
 
     pub fn values(&mut self, expressions: &[Expression]) -> Compiled<Vec<Register>> {
@@ -53,54 +78,73 @@ impl Compiler {
     /// The value, which is computed straight into `wanted` where it can be.
     pub fn value_for(&mut self, expression: &Expression, wanted: Option<Register>) -> Compiled<Register> {
         let span = expression.span;
-        match &expression.form {
-            Form::Number(value, ty) => self.number(*value, ty.unwrap_or(self.names.real)),
-            Form::Text(text) if text.len() > self.dialect().longest_string => {
+        match &expression.kind {
+            ExpressionKind::Number(value, ty) => self.number(*value, ty.unwrap_or(self.names.real)),
+            ExpressionKind::Text(text) if text.len() > self.dialect().longest_string => {
                 let limit = self.dialect().longest_string;
                 Err(Code::STRING_TOO_LONG
                     .fault(format!("this string has {} characters; the limit is {limit}", text.len()))
                     .at(span))
             }
-            Form::Text(text) => self.text(text.clone()),
-            Form::Variable(name) => self.variable(name, span, Use::Read),
-            Form::Element(name, subscripts) if self.is_slice(name) => {
-                let (from, (first, last)) = (self.variable(name, span, Use::Read)?, self.slice_ends(subscripts)?);
+            ExpressionKind::Text(text) => self.text(text.clone()),
+            ExpressionKind::Variable(name) => self.variable(name, span, Use::Read),
+            ExpressionKind::Element(name, subscripts) if self.is_slice(name) => {
+                let from = self.variable(name, span, Use::Read)?;
+                let (first, last) = self.slice_ends(subscripts)?;
                 self.produce(Type::Text, wanted, span, |to| Action::Slice { to, from, first, last })
             }
-            Form::Element(name, subscripts) => {
+            ExpressionKind::Element(name, subscripts) => {
                 let (element, ty) = self.element(name, subscripts, span, Use::Read)?;
                 self.produce(ty, wanted, span, |to| Action::Load { to, element })
             }
-            Form::Function(keyword, arguments) => self.built_in(*keyword, arguments, wanted, span),
-            Form::Call(name, arguments) => self.call(name, arguments, wanted, span),
-            Form::Negate(inner) => {
+            ExpressionKind::Function(form, arguments) => self.built_in(*form, arguments, wanted, span),
+            ExpressionKind::Call(name, arguments) => self.call(name, arguments, wanted, span),
+            ExpressionKind::Negate(inner) => {
                 let b = self.numeric(inner)?;
                 let a = self.number(0.0, b.ty)?;
                 self.binary(Operator::Subtract, a, b, wanted, span)
             }
-            Form::Binary(operator, sides) => {
-                let (a, b) = match operator {
-                    Operator::Add | Operator::Compare(_) => self.pair(sides)?,
-                    _ => (self.numeric(&sides[0])?, self.numeric(&sides[1])?),
-                };
-                self.binary(*operator, a, b, wanted, span)
-            }
+            ExpressionKind::Operations(first, operations) => self.operations(first, operations, wanted),
         }
+    }
+
+    /// Works from left to right.
+    pub fn operations(
+        &mut self,
+        first: &Expression,
+        operations: &[(Operator, Expression)],
+        wanted: Option<Register>,
+    ) -> Compiled<Register> {
+        let mut left = self.value(first)?;
+        let mut span = first.span;
+        for (index, (operator, right)) in operations.iter().enumerate() {
+            let (a, b) = if matches!(operator, Operator::Add | Operator::Compare(_) | Operator::Resembles) {
+                self.pair(left, right)?
+            } else {
+                agree(Type::Single, left.ty, span)?;
+                (left, self.numeric(right)?)
+            };
+            span = span.to(right.span);
+            let is_last = index + 1 == operations.len();
+            left = self.binary(*operator, a, b, wanted.filter(|_| is_last), span)?;
+        }
+        Ok(left)
     }
 
     /// Two strings, or two numbers in the same bank.
-    pub fn pair(&mut self, sides: &[Expression; 2]) -> Compiled<(Register, Register)> {
-        let (a, b) = (self.value(&sides[0])?, self.value(&sides[1])?);
-        agree(a.ty, b.ty, sides[1].span)?;
-        self.widened(a, b)
+    pub fn pair(&mut self, a: Register, right: &Expression) -> Compiled<(Register, Register)> {
+        let b = self.value(right)?;
+        agree(a.ty, b.ty, right.span)?;
+        self.in_bank_of(a.ty.max(b.ty), a, b)
     }
 
-    fn widened(&mut self, a: Register, b: Register) -> Compiled<(Register, Register)> {
-        if a.ty.max(b.ty) == Type::Double {
-            Ok((self.converted(a, Type::Double)?, self.converted(b, Type::Double)?))
-        } else {
-            Ok((a, b))
-        }
+    fn in_bank_of(&mut self, ty: Type, a: Register, b: Register) -> Compiled<(Register, Register)> {
+        if ty == Type::Double { Ok((self.converted(a, ty)?, self.converted(b, ty)?)) } else { Ok((a, b)) }
+    }
+
+    /// The operators on bits take their operands from the bank of singles.
+    fn for_bits(&mut self, value: Register) -> Compiled<Register> {
+        if value.ty == Type::Double { self.converted(value, Type::Integer) } else { Ok(value) }
     }
 
     /// The same value as another type of number.
@@ -138,79 +182,75 @@ impl Compiler {
         wanted: Option<Register>,
         span: Span,
     ) -> Compiled<Register> {
-        use Operator::{Add, Divide, Max, Min, Multiply, Power, Subtract};
-        let (a, b) = self.widened(a, b)?;
+        use Operator::{Add, Compare, Divide, Max, Min, Multiply, Power, Resembles, Subtract};
+        let wider = a.ty.max(b.ty);
         let ty = match operator {
-            Add | Subtract | Multiply | Divide if self.dialect().numbers.divides_integers => a.ty.max(b.ty),
-            Add | Subtract | Multiply | Divide | Min | Max => a.ty.max(b.ty).max(Type::Single),
+            Add | Subtract | Multiply | Divide if self.dialect().numbers.divides_integers => wider,
+            Add | Subtract | Multiply | Divide | Min | Max => wider.max(self.names.real),
             Power => self.names.real,
             _ => Type::Integer,
         };
+        let is_on_bits = !matches!(operator, Add | Subtract | Multiply | Divide | Compare(_) | Resembles)
+            && ty == Type::Integer
+            && self.dialect().numbers.truth < 0.0;
+        let (a, b) =
+            if is_on_bits { (self.for_bits(a)?, self.for_bits(b)?) } else { self.in_bank_of(wider.max(ty), a, b)? };
         self.produce(ty, wanted, span, |to| Action::Binary { operator, to, a, b })
     }
 
     fn built_in(
         &mut self,
-        keyword: Keyword,
+        form: FunctionForm,
         arguments: &[Expression],
         wanted: Option<Register>,
         span: Span,
     ) -> Compiled<Register> {
-        let (signature, gives) = match keyword.role() {
-            Role::Function(signature, gives) | Role::Both(signature, gives, _) => (signature, gives),
-            _ => ("n", Gives::Integer),
+        let named = pattern::parameters(form.signature, arguments.len()).into_iter().flatten().zip(arguments);
+        let function = match form.callee {
+            Callee::Function(function) => function,
+            Callee::Own(index) => {
+                let operands = named.map(|(name, value)| Ok((name, self.operand(name, value)?)));
+                let operands = operands.collect::<Compiled<_>>()?;
+                let ty = self.result_type(form.gives, &[]);
+                return self.produce(ty, wanted, span, |to| Action::OwnFunction { index, to, operands });
+            }
         };
-        let arguments: Box<[Register]> =
-            self.arguments(signature, arguments.iter().map(Some))?.into_iter().flatten().collect();
+        let mut registers = Vec::new();
+        for (name, value) in named {
+            registers.push(match Argument::called(name) {
+                Argument::Text => self.string(value)?,
+                Argument::NumberOrText => self.value(value)?,
+                _ if matches!(name, "position" | "length" | "code") => self.whole_number(value)?,
+                _ => self.numeric(value)?,
+            });
+        }
         // A plain draw needs no argument, and is fastest without one.
-        let only_draws = keyword == Keyword::Rnd
-            && (arguments.first().and_then(|&argument| self.names.value_of(argument)))
-                .is_some_and(|constant| self.dialect().random.rule(constant) == Rnd::Draws);
-        let arguments = if only_draws { [].into() } else { arguments };
-        let ty = match gives {
+        let constant = registers.first().and_then(|&argument| self.names.value_of(argument));
+        let only_draws = constant.is_some_and(|constant| self.dialect().random.rule(constant) == Rnd::Draws);
+        let function = if function == Function::Rnd && only_draws { Function::RndAlone } else { function };
+        let ty = match function {
             // VAL is as precise as its text, so it keeps all of its digits where they have somewhere to go.
-            _ if keyword == Keyword::Val && wanted.is_some_and(|wanted| wanted.ty == Type::Double) => Type::Double,
+            Function::Val if wanted.is_some_and(|wanted| wanted.ty == Type::Double) => Type::Double,
+            // A single holds these exactly, and the fast ops give one.
+            Function::Len | Function::Asc | Function::Instr | Function::RndAlone
+                if self.dialect().numbers.precision != Precision::Decimal =>
+            {
+                Type::Single
+            }
+            _ => self.result_type(form.gives, &registers),
+        };
+        let arguments = if function == Function::RndAlone { [].into() } else { registers.into() };
+        self.produce(ty, wanted, span, |to| Action::Function { function, to, arguments })
+    }
+
+    fn result_type(&self, gives: Gives, arguments: &[Register]) -> Type {
+        match gives {
             Gives::Integer => Type::Integer,
             Gives::Real => self.names.real,
             Gives::Double => Type::Double,
-            Gives::Like => arguments[0].ty.max(Type::Single),
+            Gives::Like => arguments.first().map_or(self.names.real, |first| first.ty.max(self.names.real)),
             Gives::Text => Type::Text,
-        };
-        self.warn_of_scratch(keyword, span);
-        self.produce(ty, wanted, span, |to| Action::Function { keyword, to, arguments })
-    }
-
-    pub fn warn_of_scratch(&mut self, keyword: Keyword, span: Span) {
-        if keyword == Keyword::Palette {
-            self.warn(span, "PALETTE has no effect: the terminal's own colours are used");
-        } else if matches!(keyword, Keyword::Peek | Keyword::Poke | Keyword::Inp | Keyword::Out) {
-            self.warn(
-                span,
-                format!("{} uses a scratch memory that starts as zeros, not the original machine's", keyword.text()),
-            );
         }
-    }
-
-    /// The arguments of a function or a command, checked against its signature.
-    pub fn arguments<'a>(
-        &mut self,
-        signature: &str,
-        arguments: impl Iterator<Item = Option<&'a Expression>>,
-    ) -> Compiled<Vec<Option<Register>>> {
-        let mut values = Vec::new();
-        for argument in arguments {
-            values.push(argument.map(|it| self.value(it).map(|register| (register, it.span))).transpose()?);
-        }
-        let check = |form: &str| {
-            form.bytes().zip(&values).try_for_each(|(letter, value)| match (letter.to_ascii_lowercase(), value) {
-                (b'n', Some((register, span))) => agree(Type::Single, register.ty, *span),
-                (b's', Some((register, span))) => agree(Type::Text, register.ty, *span),
-                _ => Ok(()),
-            })
-        };
-        let given: Vec<bool> = values.iter().map(Option::is_some).collect();
-        keywords::forms(signature, &given).map(check).reduce(|first, other| other.or(first)).unwrap_or(Ok(()))?;
-        Ok(values.into_iter().map(|value| value.map(|(register, _)| register)).collect())
     }
 
     pub fn element(
@@ -220,7 +260,7 @@ impl Compiler {
         span: Span,
         usage: Use,
     ) -> Compiled<(Element, Type)> {
-        self.note_use((self.key(name), true), span, usage);
+        self.note_use(Named::Array(self.key(name)), span, usage);
         let (array, ty) = self.array(name, subscripts.len())?;
         let subscripts = subscripts.iter().map(|subscript| self.subscript(subscript)).collect::<Compiled<_>>()?;
         Ok((Element { array, subscripts }, ty))
@@ -233,7 +273,7 @@ impl Compiler {
             return Ok(value);
         }
         self.produce(value.ty, None, span, |to| Action::Function {
-            keyword: Keyword::Int,
+            function: Function::Int,
             to,
             arguments: [value].into(),
         })

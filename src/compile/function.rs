@@ -7,9 +7,9 @@ use super::expression::agree;
 use super::names::Use;
 use super::{Compiled, Compiler};
 use crate::bytecode::{Action, CallRegisters, FunctionInfo, Key, Label, Origin, Place, Register};
-use crate::diagnostic::{Code, Fault, Severity, Span, counted};
-use crate::format::Type;
-use crate::syntax::tree::{Definition, Expression, Form, Name};
+use crate::diagnostic::{Code, Fault, Span, counted};
+use crate::syntax::tree::{Definition, Expression, ExpressionKind, Name};
+use crate::value::Type;
 
 /// The most nodes that a call may expand to.
 const INLINE_BUDGET: usize = 80;
@@ -39,6 +39,11 @@ struct OpenFunction {
 }
 
 impl Functions {
+    /// For the start of another version of the listing.
+    pub fn forget_definitions(&mut self) {
+        self.surely_defined.clear();
+    }
+
     pub fn parameter(&self, key: &Key) -> Option<Register> {
         self.parameters.iter().rev().find(|(name, _)| name == key).map(|&(_, register)| register)
     }
@@ -65,16 +70,17 @@ impl Compiler {
     }
 
     pub fn define(&mut self, definition: &Rc<Definition>) -> Compiled {
-        if self.program.lines[self.origin.line as usize].0.is_none() {
+        if self.program.lines[self.origin.line as usize].number.is_none() {
             self.foresee_function(definition);
         }
         let (function, _) =
             *self.function(&definition.name).ok_or_else(|| Code::OUT_OF_MEMORY.fault("too many functions"))?;
         let mut parameters = Vec::new();
         for name in &definition.parameters {
-            parameters.push(match self.dialect().shares_parameters {
-                true => self.variable(name, self.origin.span, Use::Set)?,
-                false => self.new_register(self.names.type_of(name))?,
+            parameters.push(if self.dialect().shares_parameters {
+                self.variable(name, self.origin.span, Use::Set)?
+            } else {
+                self.new_register(self.names.type_of(name))?
             });
         }
         let (result, past) = (self.new_register(self.names.type_of(&definition.name))?, self.label());
@@ -93,15 +99,20 @@ impl Compiler {
             return Ok(());
         };
         self.functions.parameters = scope;
-        let value = self.value_for(body, Some(result)).and_then(|from| {
-            agree(result.ty, from.ty, body.span)
-                .and_then(|()| self.put(Place::Variable(result), result.ty, from, body.span))
-        });
+        let compiled = self.body(body, result);
         self.functions.parameters.clear();
-        value.unwrap_or_else(|fault| self.fail(fault));
+        if let Err(fault) = compiled {
+            self.fail(fault);
+        }
         self.emit(Action::Leave);
         self.place(past);
         Ok(())
+    }
+
+    fn body(&mut self, body: &Expression, result: Register) -> Compiled {
+        let from = self.value_for(body, Some(result))?;
+        agree(result.ty, from.ty, body.span)?;
+        self.put(Place::Variable(result), result.ty, from, body.span)
     }
 
     pub fn end_function(&mut self) -> Compiled {
@@ -115,7 +126,7 @@ impl Compiler {
     pub fn close_function(&mut self) {
         if let Some(open) = self.functions.open.take() {
             let fault = Code::SYNTAX.fault("this DEF has neither `=` nor an FNEND");
-            self.findings.push((Severity::Error, fault.clone(), open.origin));
+            self.note_error(&fault, open.origin);
             self.strand(open.past, fault);
         }
     }
@@ -148,7 +159,8 @@ impl Compiler {
             }
             for ((value, argument), parameter) in values.iter_mut().zip(arguments).zip(&definition.parameters) {
                 let ty = self.names.type_of(parameter);
-                *value = agree(ty, value.ty, argument.span).and_then(|()| self.converted(*value, ty))?;
+                agree(ty, value.ty, argument.span)?;
+                *value = self.converted(*value, ty)?;
             }
         }
         if let Some(body) = definition.body.as_ref().filter(|_| self.call_fits(name, &mut INLINE_BUDGET.clone())) {
@@ -156,8 +168,9 @@ impl Compiler {
                 self.emit_at(span, Action::Require(function));
             }
             let value = self.in_line(&definition, body, values, wanted.filter(|wanted| wanted.ty == ty), span);
-            let value = value.and_then(|value| agree(ty, value.ty, span).map(|()| value));
-            return self.converted(value.map_err(|fault| Fault { span: Some(span), ..fault })?, ty);
+            let value = value.map_err(|fault| Fault { span: Some(span), ..fault })?;
+            agree(ty, value.ty, span)?;
+            return self.converted(value, ty);
         }
         let registers = Box::new(CallRegisters { arguments: values, live: self.names.live_temporaries() });
         self.produce(ty, wanted, span, |to| Action::Call { function, to, registers })
@@ -173,10 +186,12 @@ impl Compiler {
     ) -> Compiled<Register> {
         let mut scope = if self.dialect().shares_parameters { self.functions.parameters.clone() } else { Vec::new() };
         scope.extend(definition.parameters.iter().map(|name| self.key(name)).zip(values));
-        let outer = (std::mem::replace(&mut self.functions.parameters, scope), self.functions.call_site);
+        let outer_scope = std::mem::replace(&mut self.functions.parameters, scope);
+        let outer_site = self.functions.call_site;
         self.functions.call_site.get_or_insert(span);
         let value = self.value_for(body, wanted);
-        (self.functions.parameters, self.functions.call_site) = outer;
+        self.functions.parameters = outer_scope;
+        self.functions.call_site = outer_site;
         value
     }
 
@@ -192,13 +207,11 @@ impl Compiler {
     fn fits(&self, expression: &Expression, budget: &mut usize) -> bool {
         let Some(left) = budget.checked_sub(1) else { return false };
         *budget = left;
-        let parts: &[Expression] = match &expression.form {
-            Form::Call(name, _) if !self.call_fits(name, budget) => return false,
-            Form::Element(_, parts) | Form::Function(_, parts) | Form::Call(_, parts) => parts,
-            Form::Binary(_, sides) => &**sides,
-            Form::Negate(inner) => std::slice::from_ref(inner),
-            Form::Number(..) | Form::Text(_) | Form::Variable(_) => &[],
-        };
-        parts.iter().all(|part| self.fits(part, budget))
+        if let ExpressionKind::Call(name, _) = &expression.kind
+            && !self.call_fits(name, budget)
+        {
+            return false;
+        }
+        expression.parts().into_iter().all(|part| self.fits(part, budget))
     }
 }

@@ -2,152 +2,196 @@
 
 mod arrays;
 mod assignment;
-mod control;
+mod conditions;
 mod expression;
+mod findings;
 mod function;
+mod input_output;
+mod loops;
 mod names;
 mod statement;
-mod transfer;
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::bytecode::lower::lower;
-use crate::bytecode::{Action, Destination, Label, Origin, Program, Starts};
-use crate::diagnostic::{Code, Diagnostic, Fault, Severity, Span};
+use crate::bytecode::{Action, Destination, Label, LetterTypes, Origin, Program, SourceLine, Starts, Version};
+use crate::diagnostic::{Code, Fault, Span};
 use crate::dialect::Dialect;
 use crate::dialect::keywords::Keyword;
+use crate::dialect::vocabulary::Dialects;
+use crate::limits;
 use crate::listing::{Line, Listing};
-use crate::syntax::tree::{Form, Kind, Statement, Target};
-use crate::syntax::{self, Reading, hints};
-use crate::text::Text;
+use crate::syntax::tree::{ExpressionKind, Statement, StatementKind, Target};
+use crate::syntax::{self, Reading};
+use crate::value::text::Text;
 
 type Compiled<T = ()> = Result<T, Fault>;
 
-/// Whether these begin with a SCREEN that is undone before anything is drawn, as in `SCREEN 2:SCREEN 0`.
-fn only_resets_screen(statements: &[Statement]) -> bool {
-    let mode = |statement: &Statement| match &statement.kind {
-        Kind::Command(Keyword::Screen, arguments) if let Some(Some(mode)) = arguments.first() => {
-            if let Form::Number(mode, _) = mode.form { Some(mode) } else { None }
-        }
-        _ => None,
-    };
-    let draws_nothing = |statement: &&Statement| {
-        matches!(
-            statement.kind,
-            Kind::Command(Keyword::Screen | Keyword::Cls | Keyword::Width | Keyword::Color | Keyword::Key, _)
-        )
-    };
-    mode(&statements[0]).is_some_and(|mode| mode > 0.0)
-        && statements.iter().take_while(draws_nothing).any(|statement| mode(statement) == Some(0.0))
-}
-
-/// It lives as long as its program, so that lines typed at the prompt can be added to the end.
+/// It lives as long as its program, so that lines typed at the prompt and new versions can be added to the end.
 pub struct Compiler {
     pub program: Program,
     pub reading: Reading,
-    /// What `--check` reports.
-    findings: Vec<(Severity, Fault, Origin)>,
+    known: Dialects,
+    lines: BTreeMap<u32, Line>,
+    /// What `--check` reports. A run collects none.
+    findings: Option<Vec<findings::Finding>>,
     /// The origin of the next action.
     origin: Origin,
-    line_labels: BTreeMap<u32, Label>,
+    /// The label of each line, in each version.
+    line_labels: Vec<HashMap<u32, Label>>,
     images: HashMap<u32, Text>,
     names: names::Names,
-    blocks: control::Blocks,
+    branches: conditions::Branches,
+    loops: loops::Loops,
     functions: function::Functions,
 }
 
 impl Compiler {
-    pub fn new(listing: &Listing, reading: Reading) -> Self {
+    /// Compiles a listing to be run.
+    pub fn new(listing: &Listing, reading: Reading, known: Dialects) -> Self {
+        let mut compiler = Self::surveying(listing, reading, known);
+        compiler.add_version(compiler.usual_types());
+        compiler
+    }
+
+    fn surveying(listing: &Listing, reading: Reading, known: Dialects) -> Self {
         let mut compiler = Self {
             program: Program { file: listing.name.clone(), ..Program::default() },
-            findings: Vec::new(),
+            known,
+            lines: listing.lines.clone(),
+            findings: None,
             origin: Origin { line: 0, span: Span::default(), starts: Starts::Line },
-            line_labels: BTreeMap::new(),
+            line_labels: Vec::new(),
             images: HashMap::new(),
             names: names::Names::new(&reading.dialect),
-            blocks: control::Blocks::default(),
+            branches: conditions::Branches::default(),
+            loops: loops::Loops::default(),
             functions: function::Functions::default(),
             reading,
         };
-        listing.lines.iter().for_each(|(&number, line)| compiler.survey(number, line));
         for (&number, line) in &listing.lines {
-            compiler.place(compiler.line_labels[&number]);
-            compiler.line(Some(number), line, &syntax::parse(line.code(), &compiler.reading));
-            if listing.repeated.binary_search(&number).is_ok() {
-                compiler.warn(
-                    Span::new(0, line.code().len()),
-                    "this line number is used more than once; the last one counts",
-                );
-            }
+            compiler.survey(number, line);
         }
-        if listing.lines.is_empty() {
-            compiler.program.lines.push((None, Line::default()));
-        }
-        compiler.finish(Action::Finish);
         compiler
+    }
+
+    fn usual_types(&self) -> LetterTypes {
+        [self.names.real; 26]
+    }
+
+    /// Makes the version with these types the one in use, and compiles it if there is none yet.
+    pub fn use_types(&mut self, types: LetterTypes) -> Compiled {
+        match self.program.versions.iter().position(|version| version.types == types) {
+            Some(index) => self.program.version = index,
+            None if self.program.versions.len() * self.program.versions[0].statements.len()
+                > limits::RETYPED_STATEMENTS =>
+            {
+                return Code::OUT_OF_MEMORY
+                    .err("DEFINT and its kin have changed the types too often for so long a listing");
+            }
+            None => self.add_version(types),
+        }
+        Ok(())
+    }
+
+    fn add_version(&mut self, types: LetterTypes) {
+        self.program.version = self.program.versions.len();
+        self.program.versions.push(Version { types, statements: Vec::new(), common: Vec::new() });
+        self.names.start(types, self.findings.is_some());
+        self.loops = loops::Loops::default();
+        self.functions.forget_definitions();
+        let lines = std::mem::take(&mut self.lines);
+        let labels = lines.keys().map(|&number| (number, self.label())).collect();
+        self.line_labels.push(labels);
+        for (&number, line) in &lines {
+            self.place(self.line_labels[self.program.version][&number]);
+            self.line(Some(number), line, &syntax::parse(line.code(), &self.reading));
+        }
+        if lines.is_empty() {
+            self.begin_line(None, &Line::default());
+        }
+        self.lines = lines;
+        self.note_statement();
+        self.finish(Action::Finish);
     }
 
     /// Compiles a line typed at the prompt onto the end of the program, and returns its address.
     pub fn append(&mut self, line: &Line, reading: &Reading) -> usize {
         let start = self.program.actions.len();
+        self.names.start(self.program.current().types, true);
         self.line(None, line, &syntax::parse(line.code(), reading));
         self.finish(Action::Done);
         start
     }
 
-    /// The address of a line.
-    pub fn address_of(&self, line: u32) -> Compiled<usize> {
-        self.program.address(*self.line_labels.get(&line).ok_or_else(|| self.no_line(line))?)
+    /// The address of a line, or of the listing's start.
+    pub fn address_of(&self, line: Option<u32>) -> Compiled<usize> {
+        match line {
+            None => Ok(self.program.current().statements[0]),
+            Some(line) => self.program.address(self.label_of(line).ok_or_else(|| no_line(line))?),
+        }
     }
 
-    /// Every fault and every suspicion, in the order of the lines.
-    pub fn findings(mut self) -> Vec<Diagnostic> {
-        self.warn_of_unset_variables();
-        self.findings.sort_by_key(|(_, _, origin)| origin.line);
-        self.findings
-            .into_iter()
-            .map(|(severity, fault, origin)| self.program.diagnose(severity, fault, origin))
-            .collect()
+    fn label_of(&self, line: u32) -> Option<Label> {
+        self.line_labels[self.program.version].get(&line).copied()
     }
 
     /// Notes what other lines need to know of this one before they are compiled.
     fn survey(&mut self, number: u32, line: &Line) {
-        let label = self.label();
-        self.line_labels.insert(number, label);
         // Parsing these few lines twice is quicker than keeping every line's tree.
-        let upper = line.code().to_ascii_uppercase();
-        if ![Keyword::Data, Keyword::Image, Keyword::Def, Keyword::Dim].iter().any(|word| upper.contains(word.text())) {
+        let mut letters = line.code().to_ascii_uppercase();
+        letters.retain(|c| c != ' ');
+        let words = [Keyword::Data, Keyword::Image, Keyword::Def, Keyword::Dim, Keyword::Field];
+        if !words.iter().any(|word| letters.contains(word.spelling())) {
             return;
         }
         for statement in syntax::parse(line.code(), &self.reading) {
-            match &statement.kind {
-                Kind::Data(items) => self.program.data.extend(items.iter().map(|item| (number, item.clone()))),
-                Kind::Image(image) => drop(self.images.insert(number, image.clone())),
-                Kind::DefType(ty, letters) => self.names.foresee_types(*ty, *letters),
-                Kind::Dim(arrays) => arrays.iter().for_each(|array| match &array.form {
-                    Form::Element(name, bounds) if bounds.len() == 2 => self.foresee_table(name),
-                    _ => {}
-                }),
-                Kind::Def(definition) => self.foresee_function(definition),
+            match statement.kind {
+                StatementKind::Data(items) => self.program.data.extend(items.into_iter().map(|item| (number, item))),
+                StatementKind::Image(image) => _ = self.images.insert(number, image),
+                StatementKind::DefType(ty, letters) => self.names.foresee_types(ty, letters),
+                StatementKind::Def(definition) => self.foresee_function(&definition),
+                StatementKind::Field(_, parts) => parts.iter().for_each(|(_, variable)| self.foresee_field(variable)),
+                StatementKind::Dim(arrays) => {
+                    for array in arrays {
+                        if let ExpressionKind::Element(name, bounds) = array.kind {
+                            self.foresee_array(&name, bounds.len());
+                        }
+                    }
+                }
                 _ => {}
             }
         }
     }
 
-    fn line(&mut self, number: Option<u32>, line: &Line, statements: &[Statement]) {
+    fn begin_line(&mut self, number: Option<u32>, line: &Line) {
         self.origin = Origin { line: self.program.lines.len() as u32, span: Span::default(), starts: Starts::Line };
-        self.program.lines.push((number, line.clone()));
-        let clear = Kind::Command(Keyword::Cls, Vec::new());
-        for (index, statement) in statements.iter().enumerate() {
+        let code_start = line.text().len() - line.code().len();
+        self.program.lines.push(SourceLine { number, text: line.shared(), code_start });
+    }
+
+    fn note_statement(&mut self) {
+        let address = self.program.actions.len();
+        self.program.versions[self.program.version].statements.push(address);
+    }
+
+    fn line(&mut self, number: Option<u32>, line: &Line, statements: &[Statement]) {
+        self.begin_line(number, line);
+        if number.is_some() {
+            self.note_statement();
+        }
+        for statement in statements {
+            if number.is_some() {
+                self.note_statement();
+            }
             self.origin.span = statement.span;
             self.names.release_temporaries();
-            let kind = if only_resets_screen(&statements[index..]) { &clear } else { &statement.kind };
-            if let Err(fault) = self.statement(kind) {
+            if let Err(fault) = self.statement(&statement.kind) {
                 self.origin.span = statement.span;
                 self.fail(fault);
             }
             // An IF and the statement after its THEN are one to RESUME.
-            if !matches!(statement.kind, Kind::If(_)) && self.origin.starts == Starts::Nothing {
+            if !matches!(statement.kind, StatementKind::If(_)) && self.origin.starts == Starts::Nothing {
                 self.origin.starts = Starts::Statement;
             }
         }
@@ -158,7 +202,7 @@ impl Compiler {
     }
 
     fn finish(&mut self, last: Action) {
-        self.close_blocks();
+        self.close_loops();
         self.close_function();
         self.origin.starts = Starts::Statement;
         self.emit(last);
@@ -182,30 +226,10 @@ impl Compiler {
         self.origin.span = whole;
     }
 
-    /// Records an error, for `--check`, and returns it with a hint if there is one.
-    fn error(&mut self, mut fault: Fault) -> Fault {
-        if fault.hint.is_none() && matches!(fault.code, Code::SYNTAX | Code::UNDEFINED_LINE) {
-            fault.hint = self.hint(self.origin.line, fault.span.unwrap_or(self.origin.span));
-        }
-        self.findings.push((Severity::Error, fault.clone(), self.origin));
-        fault
-    }
-
-    fn hint(&self, line: u32, span: Span) -> Option<String> {
-        let (_, line) = &self.program.lines[line as usize];
-        hints::for_line_number(line.text()).or_else(|| hints::for_slip(line.code(), span, self.dialect()))
-    }
-
     /// A bad statement fails when it is reached, and no sooner.
     fn fail(&mut self, fault: Fault) {
-        let fault = self.error(fault);
+        self.note_error(&fault, self.origin);
         self.emit(Action::Raise(Box::new(fault)));
-    }
-
-    fn warn(&mut self, span: Span, message: impl Into<String>) {
-        if self.functions.call_site.is_none() {
-            self.findings.push((Severity::Warning, Code::SYNTAX.fault(message).at(span), self.origin));
-        }
     }
 
     /// A label to be placed later.
@@ -231,17 +255,18 @@ impl Compiler {
         self.program.destinations[label.0 as usize] = Destination::Missing(Box::new(fault));
     }
 
-    fn no_line(&self, line: u32) -> Fault {
-        Code::UNDEFINED_LINE.fault(format!("there is no line {line}"))
-    }
-
     fn target(&mut self, target: Target) -> Label {
-        self.leave_opening();
-        self.line_labels.get(&target.line).copied().unwrap_or_else(|| {
-            let (label, fault) = (self.label(), self.no_line(target.line).at(target.span));
-            let fault = self.error(fault);
+        self.names.is_opening = false;
+        self.label_of(target.line).unwrap_or_else(|| {
+            let label = self.label();
+            let fault = no_line(target.line).at(target.span);
+            self.note_error(&fault, self.origin);
             self.strand(label, fault);
             label
         })
     }
+}
+
+fn no_line(line: u32) -> Fault {
+    Code::UNDEFINED_LINE.fault(format!("there is no line {line}"))
 }

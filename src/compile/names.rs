@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Compiled, Compiler};
-use crate::bytecode::{Action, ArrayInfo, Key, Origin, Register};
-use crate::diagnostic::{Code, Fault, Severity, Span};
+use crate::bytecode::{Action, ArrayInfo, Key, LetterTypes, Named, Origin, Place, Register};
+use crate::diagnostic::{Code, Fault, Span};
 use crate::dialect::{Dialect, Precision};
-use crate::format::number::cut_to_nine_digits;
-use crate::format::{Type, Value};
 use crate::limits;
-use crate::syntax::tree::Name;
-use crate::text::Text;
+use crate::syntax::tree::{Expression, ExpressionKind, Name};
+use crate::value::number::{cut_to_nine_digits, round_to_five_bytes};
+use crate::value::text::Text;
+use crate::value::{Type, Value};
 
 /// Constants beyond this many are loaded each time that they are used, which leaves the registers to the variables.
 const CONSTANT_REGISTERS: usize = 4096;
@@ -24,9 +24,11 @@ pub enum Use {
 pub struct Names {
     /// The type of a number without a suffix.
     pub real: Type,
-    /// The type that DEFINT and its kin have given to each first letter so far, and the first that each is ever given.
-    letter_types: [Option<Type>; 26],
-    first_types: [Option<Type>; 26],
+    letter_types: LetterTypes,
+    /// DEFINT and its kin act where they stand, since no run will bring another version.
+    follows_definitions: bool,
+    /// The first type that each letter is given further on.
+    later_types: [Option<Type>; 26],
     /// No jump has been compiled yet, so the lines so far run once each, in order.
     pub is_opening: bool,
     /// For each bank: how many registers are taken, its temporaries, and how many of those are in use.
@@ -36,9 +38,19 @@ pub struct Names {
     numbers: HashMap<(Type, u64), Register>,
     /// The value of each numeric constant, by bank and register.
     values: HashMap<(usize, u32), f64>,
-    /// Where each variable or array is first read, or nothing once it is known to be set. An array's flag is true.
-    unset: HashMap<(Key, bool), Option<Origin>>,
+    /// Where each variable or array is first read, or nothing once it is known to be set.
+    unset: HashMap<Named, Option<Origin>>,
+    /// The arrays that a DIM gives one dimension, and those that one gives two.
+    lists: HashSet<Key>,
     tables: HashSet<Key>,
+    /// The names that stand in a FIELD, and the string registers and arrays that have those names.
+    field_stems: HashSet<String>,
+    field_registers: HashSet<Register>,
+    field_arrays: HashSet<u16>,
+}
+
+fn letters_of(bits: u32) -> impl Iterator<Item = usize> {
+    (0..26).filter(move |letter| bits >> letter & 1 == 1)
 }
 
 fn bank(ty: Type) -> usize {
@@ -47,10 +59,12 @@ fn bank(ty: Type) -> usize {
 
 impl Names {
     pub fn new(dialect: &Dialect) -> Self {
+        let real = dialect.numbers.precision.real();
         Self {
-            real: dialect.numbers.precision.real(),
-            letter_types: [None; 26],
-            first_types: [None; 26],
+            real,
+            letter_types: [real; 26],
+            follows_definitions: false,
+            later_types: [None; 26],
             is_opening: true,
             taken: [0; 3],
             temporaries: Default::default(),
@@ -58,23 +72,58 @@ impl Names {
             numbers: HashMap::new(),
             values: HashMap::new(),
             unset: HashMap::new(),
+            lists: HashSet::new(),
             tables: HashSet::new(),
+            field_stems: HashSet::new(),
+            field_registers: HashSet::new(),
+            field_arrays: HashSet::new(),
+        }
+    }
+
+    /// Begins a version of the listing, or a line typed at the prompt.
+    pub fn start(&mut self, types: LetterTypes, follows_definitions: bool) {
+        self.letter_types = types;
+        self.follows_definitions = follows_definitions;
+        self.is_opening = true;
+        if !follows_definitions {
+            self.later_types = [None; 26];
         }
     }
 
     pub fn foresee_types(&mut self, ty: Type, letters: u32) {
-        (0..26).filter(|at| letters >> at & 1 == 1).for_each(|at| _ = self.first_types[at].get_or_insert(ty));
+        for letter in letters_of(letters) {
+            self.later_types[letter].get_or_insert(ty);
+        }
     }
 
-    pub fn set_types(&mut self, ty: Type, letters: u32) {
-        (0..26).filter(|at| letters >> at & 1 == 1).for_each(|at| self.letter_types[at] = Some(ty));
+    /// Notes that compiling has passed a DEFINT or the like.
+    pub fn pass_types(&mut self, ty: Type, letters: u32) {
+        for letter in letters_of(letters).filter(|_| self.follows_definitions) {
+            self.letter_types[letter] = ty;
+            self.later_types[letter] = None;
+        }
     }
 
     pub fn type_of(&self, name: &Name) -> Type {
         let letter = usize::from(name.stem.as_bytes()[0] - b'A');
         // Listings often jump ahead to their DEFINT, so after the first jump one further on counts too.
-        let foreseen = self.first_types[letter].filter(|_| !self.is_opening);
-        name.suffix.or(self.letter_types[letter]).or(foreseen).unwrap_or(self.real)
+        let foreseen = self.later_types[letter].filter(|_| !self.is_opening);
+        name.suffix.or(foreseen).unwrap_or(self.letter_types[letter])
+    }
+
+    pub fn may_be_in_field(&self, place: &Place) -> bool {
+        match place {
+            Place::Variable(register) => self.field_registers.contains(register),
+            Place::Element(element) => self.field_arrays.contains(&element.array),
+        }
+    }
+
+    /// The names that are read and never set, each with the place where it is first read.
+    pub fn never_set(&self) -> Vec<(Named, Origin)> {
+        let mut unset: Vec<(Named, Origin)> =
+            self.unset.iter().filter_map(|(named, origin)| Some((named.clone(), (*origin)?))).collect();
+        unset.sort_by_key(|(named, origin)| (origin.line, origin.span.range().start, named.clone()));
+        unset
     }
 
     pub fn release_temporaries(&mut self) {
@@ -95,10 +144,6 @@ fn too_many(what: &str) -> Fault {
 }
 
 impl Compiler {
-    pub fn leave_opening(&mut self) {
-        self.names.is_opening = false;
-    }
-
     pub fn key(&self, name: &Name) -> Key {
         let length = name.stem.len().min(self.dialect().grammar.significant_letters);
         (name.stem[..length].into(), self.names.type_of(name))
@@ -107,7 +152,7 @@ impl Compiler {
     pub fn new_register(&mut self, ty: Type) -> Compiled<Register> {
         let taken = &mut self.names.taken[bank(ty)];
         if ty == Type::Text {
-            self.program.text_registers.0 += 1;
+            self.program.text_registers += 1;
         } else if *taken == limits::REGISTERS {
             return Err(too_many("numeric variables and constants"));
         }
@@ -132,6 +177,7 @@ impl Compiler {
             _ if self.dialect().numbers.precision == Precision::Decimal && value.is_finite() => {
                 cut_to_nine_digits(value)
             }
+            _ if self.dialect().numbers.precision == Precision::FiveBytes => round_to_five_bytes(value),
             _ => value,
         };
         if let Some(&register) = self.names.numbers.get(&(ty, value.to_bits())) {
@@ -155,7 +201,7 @@ impl Compiler {
 
     pub fn text(&mut self, text: Text) -> Compiled<Register> {
         let register = self.new_register(Type::Text)?;
-        self.program.text_registers.1 += 1;
+        self.program.text_constants += 1;
         self.program.constants.push((register, Value::Text(text)));
         Ok(register)
     }
@@ -165,11 +211,13 @@ impl Compiler {
         if let Some(register) = self.functions.parameter(&key) {
             return Ok(register);
         }
-        self.note_use((key.clone(), false), span, usage);
+        if self.findings.is_some() {
+            self.note_use(Named::Variable(key.clone()), span, usage);
+        }
         self.register_of(key)
     }
 
-    pub fn note_use(&mut self, name: (Key, bool), span: Span, usage: Use) {
+    pub fn note_use(&mut self, name: Named, span: Span, usage: Use) {
         let origin = Origin { span: self.functions.call_site.unwrap_or(span), ..self.origin };
         let first_read = self.names.unset.entry(name).or_insert(Some(origin));
         *first_read = first_read.filter(|_| usage == Use::Read);
@@ -180,13 +228,32 @@ impl Compiler {
             return Ok(register);
         }
         let register = self.new_register(key.1)?;
+        if key.1 == Type::Text && self.names.field_stems.contains(&key.0) {
+            self.names.field_registers.insert(register);
+        }
         self.program.variables.insert(key, register);
         Ok(register)
     }
 
-    /// Notes that a DIM somewhere gives this name two dimensions.
-    pub fn foresee_table(&mut self, name: &Name) {
-        self.names.tables.insert(self.key(name));
+    /// Notes that a DIM somewhere gives this name so many dimensions.
+    pub fn foresee_array(&mut self, name: &Name, dimensions: usize) {
+        let key = self.key(name);
+        match dimensions {
+            1 => _ = self.names.lists.insert(key),
+            2 => _ = self.names.tables.insert(key),
+            _ => {}
+        }
+    }
+
+    pub fn is_list(&self, name: &Name) -> bool {
+        self.names.lists.contains(&self.key(name))
+    }
+
+    /// Notes that a FIELD somewhere ties this variable.
+    pub fn foresee_field(&mut self, variable: &Expression) {
+        if let ExpressionKind::Variable(name) | ExpressionKind::Element(name, _) = &variable.kind {
+            self.names.field_stems.insert(self.key(name).0);
+        }
     }
 
     pub fn array(&mut self, name: &Name, dimensions: usize) -> Compiled<(u16, Type)> {
@@ -210,24 +277,15 @@ impl Compiler {
         }
         let array = u16::try_from(self.program.arrays.len()).map_err(|_| too_many("arrays"))?;
         self.program.arrays.push(ArrayInfo { name: self.spelled(&key), ty: key.1, declared: None });
+        if key.1 == Type::Text && self.names.field_stems.contains(&key.0) {
+            self.names.field_arrays.insert(array);
+        }
         self.program.array_numbers.insert(key, array);
         Ok(array)
     }
 
     /// A name as messages show it.
     pub fn spelled(&self, (stem, ty): &Key) -> String {
-        format!("{stem}{}", if *ty == self.names.real { "" } else { ["%", "!", "#", "$"][*ty as usize] })
-    }
-
-    pub fn warn_of_unset_variables(&mut self) {
-        let mut unset: Vec<(&(Key, bool), Origin)> =
-            self.names.unset.iter().filter_map(|(key, origin)| Some((key, (*origin)?))).collect();
-        unset.sort_by_key(|(key, origin)| (origin.span.range().start, *key));
-        for ((key, is_array), origin) in unset {
-            let kind = if *is_array { "the array " } else { "" };
-            let mut fault = Code::SYNTAX.fault(format!("{kind}{} is read but never set", self.spelled(key)));
-            fault.hint = self.hint(origin.line, origin.span);
-            self.findings.push((Severity::Warning, fault, origin));
-        }
+        if *ty == self.names.real { stem.clone() } else { format!("{stem}{}", ty.suffix()) }
     }
 }

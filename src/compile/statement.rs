@@ -1,102 +1,133 @@
 //! Picks the compiler for each statement.
 
+use super::expression::agree;
 use super::{Compiled, Compiler};
-use crate::bytecode::Action;
-use crate::diagnostic::Fault;
-use crate::dialect::keywords::{GRAPHICS, Keyword};
-use crate::syntax::tree::{Event, Expression, Kind, Resume};
+use crate::bytecode::{Action, Operand, Operands};
+use crate::diagnostic::Code;
+use crate::dialect::keywords::Command;
+use crate::dialect::pattern::Argument;
+use crate::dialect::statements::Resume;
+use crate::dialect::vocabulary::Statement;
+use crate::syntax::tree::{Expression, Given, StatementKind};
+use crate::value::Type;
 
 impl Compiler {
-    pub fn statement(&mut self, statement: &Kind) -> Compiled {
-        let action = match statement {
-            Kind::Bad(fault) => return Err(fault.clone()),
-            Kind::Ignored => return self.warn_of_ignored_text(),
-            Kind::Data(_) | Kind::Image(_) => return Ok(()),
-            Kind::Let(targets, value) => return self.assignment(targets, value),
-            Kind::Swap(a, b) => return self.swap(a, b),
-            Kind::Justify(keyword, to, from) => {
-                Action::Justify { keyword: *keyword, to: self.string_place(to)?, from: self.string(from)? }
+    pub fn statement(&mut self, statement: &StatementKind) -> Compiled {
+        use StatementKind as S;
+        match statement {
+            S::Bad(fault, _) => return Err(fault.clone()),
+            S::Ignored => self.warn_of_slip(Code::SYNTAX.fault("this text has no effect"), self.origin),
+            S::Data(_) | S::Image(_) => {}
+            S::Let(targets, value) => self.assignment(targets, value)?,
+            S::Swap(a, b) => self.swap(a, b)?,
+            S::Justify { to, from, is_to_right } => {
+                let (to, from) = (self.string_place(to)?, self.string(from)?);
+                self.emit(Action::Justify { to, from, is_to_right: *is_to_right });
             }
-            Kind::Change(from, to) => self.change(from, to)?,
-            Kind::Convert(from, to, otherwise) => return self.convert(from, to, *otherwise),
-            Kind::Dim(arrays) => return arrays.iter().try_for_each(|array| self.dim(array)),
-            Kind::Virtual(file, arrays) => return self.virtual_arrays(file, arrays),
-            Kind::Erase(arrays) => return arrays.iter().try_for_each(|array| self.erase(array)),
-            Kind::Common(names) => return names.iter().try_for_each(|name| self.common(name)),
-            Kind::OptionBase(lowest) => {
+            S::Change(from, to) => self.change(from, to)?,
+            S::Convert(from, to, otherwise) => self.convert(from, to, *otherwise)?,
+            S::Dim(arrays) => arrays.iter().try_for_each(|array| self.dim(array))?,
+            S::Virtual(file, arrays) => self.virtual_arrays(file, arrays)?,
+            S::Erase(arrays) => arrays.iter().try_for_each(|array| self.erase(array))?,
+            S::Common(names) => names.iter().try_for_each(|name| self.common(name))?,
+            S::OptionBase(lowest) => {
                 if self.dialect().declares {
                     self.program.lowest_subscript.get_or_insert(*lowest);
                 }
-                Action::OptionBase(*lowest)
+                self.emit(Action::OptionBase(*lowest));
             }
-            Kind::DefType(ty, letters) => {
-                self.names.set_types(*ty, *letters);
-                return Ok(());
+            &S::DefType(ty, letters) => {
+                self.names.pass_types(ty, letters);
+                self.emit(Action::DefType { ty, letters });
             }
-            Kind::Def(definition) => return self.define(definition),
-            Kind::FnEnd => return self.end_function(),
-            Kind::Mat(mat) => return self.mat(mat),
+            S::Def(definition) => self.define(definition)?,
+            S::FnEnd => self.end_function()?,
+            S::Mat(mat) => self.mat(mat)?,
 
-            Kind::If(condition) => return self.open_if(condition),
-            Kind::Else => return self.open_else(),
-            Kind::EndIf => return self.end_if(),
-            Kind::Goto(target) => return self.goto(*target),
-            Kind::Gosub(target) => Action::Gosub(self.target(*target)),
-            Kind::Return(target) => Action::Return(target.map(|target| self.target(target))),
-            Kind::On(selector, keyword, targets) => Action::On {
-                selector: self.numeric(selector)?,
-                targets: targets.iter().map(|&target| self.target(target)).collect(),
-                is_subroutine: *keyword == Keyword::Gosub,
-            },
-            Kind::For(header) => return self.open_for(header),
-            Kind::Next(counters) => return self.next(counters),
-            Kind::While(condition) => return self.open_while(condition),
-            Kind::Wend => return self.wend(),
-            Kind::OnError(target) => Action::OnError(target.map(|target| self.target(target))),
-            Kind::Resume(Resume::At(target)) => Action::Resume(Resume::At(self.target(*target))),
-            Kind::Resume(Resume::Next) => Action::Resume(Resume::Next),
-            Kind::Resume(Resume::Again) => Action::Resume(Resume::Again),
-            Kind::Trap(source, which, event) => Action::Trap {
-                source: *source,
-                which: which.as_ref().map(|which| self.numeric(which)).transpose()?,
-                event: match *event {
-                    Event::Handler(target) => Event::Handler(target.map(|target| self.target(target))),
-                    Event::Switch(state) => Event::Switch(state),
-                },
-            },
-            // A label that is never placed stands for the start of the program.
-            Kind::Run(target) => Action::Run(target.map(|target| self.target(target)).unwrap_or_else(|| self.label())),
-            Kind::Chain(chain) => self.chain(chain)?,
+            S::If(condition) => self.open_if(condition)?,
+            S::Else => self.open_else(),
+            S::EndIf => self.end_if(),
+            S::Goto(target) => self.emit_with(|compiler| Action::Jump(compiler.target(*target))),
+            S::Gosub(target) => self.emit_with(|compiler| Action::Gosub(compiler.target(*target))),
+            S::Return(target) => self.emit_with(|compiler| Action::Return(target.map(|it| compiler.target(it)))),
+            S::On { selector, targets, is_subroutine } => {
+                let selector = self.whole_number(selector)?;
+                let targets = targets.iter().map(|&target| self.target(target)).collect();
+                self.emit(Action::On { selector, targets, is_subroutine: *is_subroutine });
+            }
+            S::For(header) => self.open_for(header)?,
+            S::Next(counters) => self.next(counters)?,
+            S::While(condition) => self.open_while(condition)?,
+            S::Wend => self.wend()?,
+            S::OnError(target) => self.emit_with(|compiler| Action::OnError(target.map(|it| compiler.target(it)))),
+            S::Resume(Resume::At(target)) => self.emit_with(|it| Action::Resume(Resume::At(it.target(*target)))),
+            S::Resume(Resume::Next) => self.emit(Action::Resume(Resume::Next)),
+            S::Resume(Resume::Again) => self.emit(Action::Resume(Resume::Again)),
+            S::Run(target) => self.emit_with(|compiler| Action::Run(target.map(|it| compiler.target(it)))),
+            S::Chain(chain) => self.chain(chain)?,
 
-            Kind::Read(targets) => return targets.iter().try_for_each(|target| self.fill(target, Action::Read)),
-            Kind::Restore(target) => self.restore(*target),
-            Kind::Print(device, items) => return self.print(device, items),
-            Kind::Write(device, values) => return self.write(device, values),
-            Kind::Input(input) => return self.input(input),
-            Kind::Enter(port, parts) => return self.enter(port.as_ref(), parts.as_deref()),
-            Kind::Field(file, parts) => self.field(file, parts)?,
-            Kind::Close(files) => return self.close(files),
-            Kind::Command(keyword, arguments) => self.command(*keyword, arguments)?,
-        };
-        self.emit(action);
-        Ok(())
-    }
-
-    fn warn_of_ignored_text(&mut self) -> Compiled {
-        self.warn(self.origin.span, "this text has no effect");
-        let hint = self.hint(self.origin.line, self.origin.span);
-        self.findings.last_mut().into_iter().for_each(|(_, fault, _)| fault.hint.clone_from(&hint));
-        Ok(())
-    }
-
-    fn command(&mut self, keyword: Keyword, arguments: &[Option<Expression>]) -> Compiled<Action> {
-        let arguments = self.arguments(keyword.command_arguments(), arguments.iter().map(Option::as_ref))?;
-        self.warn_of_scratch(keyword, self.origin.span);
-        if keyword == Keyword::Screen
-            && let Some(mode @ 1.0..) = arguments.first().and_then(|mode| self.names.value_of((*mode)?))
-        {
-            return Err(Fault::unsupported(&format!("SCREEN {mode}"), GRAPHICS));
+            S::Read(targets) => targets.iter().try_for_each(|target| self.fill(target, Action::Read))?,
+            S::Restore(target) => self.restore(*target),
+            S::Print(output, items) => self.print(output, items)?,
+            S::Write(output, values) => self.write(output, values)?,
+            S::Input(input) => self.input(input)?,
+            S::Enter(port, parts) => self.enter(port.as_ref(), parts.as_deref())?,
+            S::Field(file, parts) => self.field(file, parts)?,
+            S::Command(statement, given) => self.command(*statement, given)?,
         }
-        Ok(Action::Command(keyword, arguments.into()))
+        Ok(())
+    }
+
+    fn emit_with(&mut self, action: impl FnOnce(&mut Self) -> Action) {
+        let action = action(self);
+        self.emit(action);
+    }
+
+    fn command(&mut self, statement: Statement, given: &[(&'static str, Given)]) -> Compiled {
+        let mut operands = Vec::new();
+        for (name, given) in given {
+            let operand = match given {
+                Given::Word => Operand::Word,
+                Given::Line(target) if target.line == 0 && self.label_of(0).is_none() => continue,
+                Given::Line(target) => Operand::Line(self.target(*target)),
+                Given::Value(value) => self.operand(name, value)?,
+            };
+            operands.push((*name, operand));
+        }
+        let operands: Operands = operands.into();
+        match statement {
+            Statement::Own(index) => self.emit(Action::OwnStatement { index, operands }),
+            Statement::Command(command) => {
+                self.program.keeps_own_time |= command == Command::Sleep;
+                self.warn_of_harm(command);
+                self.emit(Action::Command(command, operands));
+            }
+        }
+        Ok(())
+    }
+
+    /// Compiles the argument that a pattern or a signature calls `name`.
+    pub fn operand(&mut self, name: &str, value: &Expression) -> Compiled<Operand> {
+        Ok(match Argument::called(name) {
+            Argument::Number | Argument::File | Argument::Line => Operand::Value(self.numeric(value)?),
+            Argument::Text => Operand::Value(self.string(value)?),
+            Argument::NumberOrText => Operand::Value(self.value(value)?),
+            Argument::Variable => Operand::Variable(self.place_of(value)?.0),
+            Argument::Array => {
+                let (element, ty) = self.whole_array(value)?;
+                agree(Type::Single, ty, value.span)?;
+                Operand::Array(element)
+            }
+        })
+    }
+
+    fn warn_of_harm(&mut self, command: Command) {
+        let deed = match command {
+            Command::Kill => "deletes files",
+            Command::Name => "renames a file",
+            Command::RmDir => "removes a folder",
+            _ => return,
+        };
+        self.warn(self.origin.span, format!("{} {deed} in the listing's folder", command.spelling()));
     }
 }

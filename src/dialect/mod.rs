@@ -1,29 +1,32 @@
-//! A dialect is data: one struct whose fields name behaviours. `table` has a constant for each BASIC.
-//! No code asks which dialect it is in.
+//! A dialect is data: one struct whose fields name behaviours, so that no code need ask which dialect it is in.
+//! `teletypes` has the rows of the BASICs that need no computer of their own.
 
-mod clues;
-pub mod detect;
-mod intent;
+pub mod groups;
 pub mod keywords;
-mod table;
+pub mod layout;
+pub mod marks;
+pub mod pattern;
+pub mod statements;
+pub mod teletypes;
+pub mod vocabulary;
+
+use layout::Layout;
+use vocabulary::Words;
 
 use crate::diagnostic::Code;
-use crate::format::Type;
-use crate::format::layout::Layout;
-use crate::format::number::Notation;
+use crate::value::Type;
+use crate::value::charset::Charset;
+use crate::value::number::Notation;
+use crate::value::using::UsingRules;
 
-pub use table::{DIALECTS, GW};
-
-/// The names of the dialects whose bits are in `vocabularies`.
-pub fn names(vocabularies: u8) -> Vec<&'static str> {
-    DIALECTS.iter().filter(|dialect| dialect.vocabulary & vocabularies != 0).map(|dialect| dialect.name).collect()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Dialect {
     pub name: &'static str,
-    /// This dialect's bit in the keyword table.
-    pub vocabulary: u8,
+    pub words: Words,
+    pub charset: &'static Charset,
+    pub habits: Habits,
+    pub pace: Pace,
+    pub using: UsingRules,
     pub grammar: Grammar,
     pub numbers: Numbers,
     pub loops: Loops,
@@ -41,15 +44,59 @@ pub struct Dialect {
     pub longest_string: usize,
     /// `A$(2,4)` is part of the string `A$`, and there are no string arrays.
     pub slices_strings: bool,
-    /// `RIGHT$(A$,3)` is the string from its third character on, rather than its last three.
-    pub right_counts_from_left: bool,
+    /// A string may stand for a number: in IF it is true unless it is empty.
+    pub tests_strings: bool,
+    /// Its listings may be for a CP/M terminal rather than for the computer's own screen.
+    pub may_be_for_a_terminal: bool,
+    /// VAL of a string that is no number is an error.
+    pub has_strict_val: bool,
     /// An ON whose value picks no line is an error, rather than passing on to the next statement.
     pub on_must_pick: bool,
-    /// `ASC("")`, a position before a string's start, and a far column or choice of line are no errors.
+    /// `ASC("")`, a negative length, a position before a string's start, a code past 255, and a far column or choice
+    /// of line are no errors.
     pub forgives_ranges: bool,
-    /// What STOP prints before the line's number, and the fewest digits of that number.
-    pub stop_message: Option<(&'static str, usize)>,
+    pub stop_message: Option<StopMessage>,
+    /// What TRON puts around the number of a line.
+    pub trace_brackets: (char, char),
     pub error_numbers: ErrorNumbers,
+}
+
+/// What STOP prints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StopMessage {
+    pub has_empty_line_above: bool,
+    pub words: &'static str,
+    /// The line's number is padded with zeros to this many digits.
+    pub digits: usize,
+}
+
+/// How fast the original ran.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pace {
+    /// Turns of an empty FOR loop in a second.
+    pub empty_turns: u32,
+    /// Statements of an ordinary game in a second. A teletype has no games that move, and so has none.
+    pub statements: Option<u32>,
+}
+
+/// What a computer knows of its own listings, for detection.
+#[derive(Clone, Copy)]
+pub struct Habits {
+    /// The part of a line that only a listing for this computer would have, such as a POKE to its screen.
+    pub mark: fn(&str) -> Option<&str>,
+    /// Settles whatever depends on how a whole listing is written, given the code of its lines.
+    pub adapt: fn(&mut Dialect, &[&str]),
+}
+
+impl Habits {
+    pub const NONE: Self = Self { mark: |_| None, adapt: |_, _| {} };
+}
+
+/// Functions cannot be compared, and dialects that differ in these differ in their names too.
+impl PartialEq for Habits {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// What ERR gives.
@@ -64,8 +111,11 @@ pub enum ErrorNumbers {
 impl ErrorNumbers {
     pub fn of(self, code: Code) -> u16 {
         match self {
-            Self::Except(own) => own.iter().find(|(it, _)| *it == code).map_or(code.0, |&(_, number)| number).into(),
-            Self::Doubled => u16::from(code.0.saturating_sub(1)) * 2,
+            Self::Except(own) => {
+                let number_of = |wanted: Code| own.iter().find(|(listed, _)| *listed == wanted).map(|&(_, it)| it);
+                number_of(code).or_else(|| number_of(code.family())).unwrap_or(code.number).into()
+            }
+            Self::Doubled => u16::from(code.number.saturating_sub(1)) * 2,
         }
     }
 }
@@ -86,10 +136,26 @@ pub struct Grammar {
     pub separators: &'static str,
     /// The characters that stand for PRINT.
     pub print_marks: &'static str,
-    /// The marks that not every dialect has: `\` to divide, `&` before a radix, `[` for subscripts, `#` for `<>` and
-    /// `@` in PRINT. Here `*` stands for `**`, `^` for `[` as a power, `=` for commands such as `LINE=80`, and `$` for
-    /// letters as numbers, in `INPUT $A`, `#"Y"` and `ASC(Y)`.
-    pub symbols: &'static str,
+    /// `\` divides integers.
+    pub has_integer_division: bool,
+    /// `&H1F` and `&O17`.
+    pub has_radix_numbers: bool,
+    /// `A[1]`.
+    pub has_square_brackets: bool,
+    /// Its listings are in the habit of `A[1]`, `A=B=0` and `#`, and do not merely have leave to use them.
+    pub favours_brackets_and_chains: bool,
+    /// `PRINT@`.
+    pub has_print_at: bool,
+    /// `==` asks whether two numbers would print alike.
+    pub has_resemblance: bool,
+    /// Letters may stand for their codes, in `INPUT $A`, `#"Y"` and `ASC(Y)`.
+    pub has_letter_codes: bool,
+    /// `#` is `<>`.
+    pub hash_is_unequal: bool,
+    /// Another way to write `^`.
+    pub other_power_sign: Option<&'static str>,
+    /// A comma after TAB, SPA or LIN does not go to the next zone.
+    pub comma_is_idle_after_move: bool,
     /// What an apostrophe means, where it starts no comment.
     pub apostrophe: Apostrophe,
     /// `A=B=0` sets both, rather than comparing B with 0.
@@ -100,14 +166,13 @@ pub struct Grammar {
     pub has_long_functions: bool,
     /// A PRINT that ends in TAB or SPC stays on its line.
     pub tab_holds_line: bool,
-    /// THEN may be left out before a statement.
+    /// THEN may be left out before a statement or a line's number.
     pub then_is_optional: bool,
     /// What follows `THEN 100` on a line runs when the condition is false.
     pub runs_on_after_jump: bool,
     /// Text after the line number of a jump is passed over.
     pub skips_after_jump: bool,
-    /// RND needs no argument.
-    pub has_bare_rnd: bool,
+
     /// NOT binds as tightly as a sign.
     pub not_binds_tightly: bool,
     /// PRINT USING takes an image such as `3D.2D` rather than `###.##`.
@@ -131,7 +196,7 @@ pub struct Numbers {
     pub truth: f32,
     /// Subscripts and other whole arguments are rounded, rather than cut down.
     pub rounds: bool,
-    /// An integer divided by an integer is an integer.
+    /// An integer divided by an integer is an integer, and a constant with no point that follows one is one too.
     pub divides_integers: bool,
     pub overflow: Exception,
     pub division_by_zero: Exception,
@@ -142,6 +207,8 @@ pub struct Numbers {
 pub enum Precision {
     Single,
     Double,
+    /// A mantissa of 32 bits, which prints as nine digits.
+    FiveBytes,
     /// Nine decimal digits, cut after each step.
     Decimal,
 }
@@ -169,6 +236,8 @@ pub struct Loops {
     pub empty: EmptyLoop,
     /// A finished loop leaves its counter at the last value used, rather than one step on.
     pub keeps_last_value: bool,
+    /// A FOR belongs to its NEXT, so that two loops may be open on one counter. Otherwise it belongs to its counter.
+    pub belongs_to_next: bool,
 }
 
 /// What a FOR does whose start is already past its limit.
@@ -225,8 +294,15 @@ pub struct Replies {
     /// Asking again shows the listing's prompt again.
     pub repeats_prompt: bool,
     pub empty: EmptyReply,
-    /// A comma after the prompt leaves out the question mark.
-    pub comma_hides_question: bool,
+    pub comma_after_prompt: CommaAfterPrompt,
+    /// A prompt takes the place of the question mark.
+    pub prompt_hides_question: bool,
+    /// A reply that will not do is an error for ON ERROR, if that is set.
+    pub is_caught: bool,
+    /// A lone string takes the whole reply, commas and all.
+    pub string_takes_line: bool,
+    /// LINPUT into a list of strings puts this many characters in each element, and the length in element 0.
+    pub characters_to_an_element: Option<usize>,
     /// The characters that end a reply early.
     pub terminators: &'static str,
     /// Blanks at the end of an item belong to it, in DATA too.
@@ -236,7 +312,16 @@ pub struct Replies {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CommaAfterPrompt {
+    IsSemicolon,
+    HidesQuestion,
+    GoesToZone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EmptyReply {
+    /// The variables are asked for as if the reply had been too short.
+    AsksForMore,
     ChangesNothing,
     IsZero,
     IsNoNumber,

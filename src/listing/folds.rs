@@ -2,8 +2,9 @@
 
 use super::split_number;
 use super::surroundings::{first_word, is_chatter, is_code, is_misread_number};
-use crate::dialect::keywords::{self, Keyword, Role};
-use crate::format::fields;
+use crate::dialect::keywords::{Keyword, Role};
+use crate::dialect::vocabulary::Dialects;
+use crate::value::fields;
 
 /// A remark shorter than this had no need to be folded.
 const SHORT_ROW: usize = 30;
@@ -27,6 +28,7 @@ pub struct Seam<'a> {
     pub above: &'a str,
     pub row: &'a str,
     pub folding: Folding,
+    pub known: Dialects,
 }
 
 fn width(row: &str) -> usize {
@@ -68,12 +70,12 @@ fn ends_inside_string(line: &str) -> bool {
 }
 
 /// Whether the text begins with a word such as THEN or AND, as no line does.
-fn begins_mid_statement(text: &str) -> bool {
-    keywords::named(first_word(text)).any(|it| it.keyword.role() == Role::Word)
+fn begins_mid_statement(text: &str, known: Dialects) -> bool {
+    known.words_named(first_word(text)).any(|word| word.keyword.role() == Role::Inner)
 }
 
-fn begins_statement(text: &str) -> bool {
-    keywords::at_start_of(text.trim_start()).any(|it| it.keyword.starts_statement())
+fn begins_statement(text: &str, known: Dialects) -> bool {
+    known.words_at_start_of(text.trim_start()).any(|word| word.starts_statement())
 }
 
 /// A capital, then small letters. Code keeps to one case.
@@ -97,7 +99,7 @@ impl Seam<'_> {
     }
 
     fn has(&self, keyword: Keyword) -> bool {
-        self.words().flat_map(keywords::at_start_of).any(|it| it.keyword == keyword)
+        self.words().flat_map(|word| self.known.words_at_start_of(word)).any(|it| it.keyword == keyword)
     }
 
     /// The line stops where a value must follow.
@@ -121,14 +123,15 @@ impl Seam<'_> {
             return true;
         } else if self.has(Keyword::Rem) {
             // A line that has lost its number must not vanish into a remark.
-            let is_lost_line = width(above) < SHORT_ROW && !row.starts_with(char::is_whitespace) && is_code(row);
+            let is_lost_line =
+                width(above) < SHORT_ROW && !row.starts_with(char::is_whitespace) && is_code(row, self.known);
             return self.is_full() || !is_after_listing && !is_lost_line;
         }
         let upper = above.trim_end().to_ascii_uppercase();
         let seems_complete = upper.ends_with(|c: char| c.is_ascii_digit() || c == '"' || c == ')')
             || ["END", "STOP", "RETURN", "SYSTEM"].iter().any(|word| upper.ends_with(word));
-        let seems_prose =
-            row.starts_with(|c: char| c.is_alphabetic() || "(-*=#[<`".contains(c)) && !begins_mid_statement(row);
+        let seems_prose = row.starts_with(|c: char| c.is_alphabetic() || "(-*=#[<`".contains(c))
+            && !begins_mid_statement(row, self.known);
         let is_sentence = is_capitalised(first_word(row))
             && !line.trim_end().ends_with([',', ';', ':'])
             && !self.words().any(is_capitalised);
@@ -141,18 +144,22 @@ impl Seam<'_> {
         if continues_number(rest) || is_number_alone && self.dangles() {
             return true;
         }
-        let is_doubtful = || match ends_inside_string(self.line) {
-            true => self.is_likely() || ends_inside_string(rest) && !begins_statement(rest),
-            false if is_number_alone => self.is_full() || self.line.trim_end().ends_with(','),
-            false if begins_mid_statement(rest) || self.is_full() && continues_number(rest.trim_start()) => true,
-            false => self.is_likely() && (self.has(Keyword::Rem) || !rest.starts_with(' ') || !is_code(rest)),
-        };
-        is_out_of_order() && is_doubtful()
+        if !is_out_of_order() {
+            false
+        } else if ends_inside_string(self.line) {
+            self.is_likely() || ends_inside_string(rest) && !begins_statement(rest, self.known)
+        } else if is_number_alone {
+            self.is_full() || self.line.trim_end().ends_with(',')
+        } else if begins_mid_statement(rest, self.known) || self.is_full() && continues_number(rest.trim_start()) {
+            true
+        } else {
+            self.is_likely() && (self.has(Keyword::Rem) || !rest.starts_with(' ') || !is_code(rest, self.known))
+        }
     }
 
     /// What to add to the line.
     pub fn rest_of_line(&self) -> String {
-        let Self { line, above, row, folding } = *self;
+        let Self { line, above, row, folding, .. } = *self;
         let start = above.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
         let word = format!("{start}{}", first_word(row));
         let is_mid_word = match folding {
@@ -160,7 +167,7 @@ impl Seam<'_> {
             Folding::Wrapped(widest) => width(above) == widest && !above.contains(' '),
             _ if self.is_full() => true,
             _ if ends_inside_string(line) => width(above) < NARROWEST_PAGE,
-            _ => keywords::named(&word).next().is_some() || word.bytes().all(|byte| byte.is_ascii_digit()),
+            _ => self.known.words_named(&word).next().is_some() || word.bytes().all(|byte| byte.is_ascii_digit()),
         };
         if is_mid_word || line.ends_with(' ') || row.starts_with(' ') { row.into() } else { format!(" {row}") }
     }

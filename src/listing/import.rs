@@ -1,76 +1,106 @@
 //! From the bytes of a file to its numbered lines.
 
 use super::folds::{Folding, Seam};
+use super::saving::DIALECT_MARK;
 use super::surroundings::{is_chatter, is_code, start_of_listing};
-use super::{Listing, encoding, split_number, tokenised};
+use super::{Listing, encoding, split_number};
 use crate::diagnostic::{Code, Diagnostic, Fault, counted};
+use crate::dialect::vocabulary::Dialects;
 use crate::limits;
+use crate::value::charset::NamedEncoding;
 
-impl Listing {
-    pub(super) fn import(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+/// The lines of a tokenised file, as one computer would have listed them.
+pub struct Detokenised {
+    /// Each line's number, and its text with that number.
+    pub lines: Vec<(u32, String)>,
+    /// How many things in it that computer would not have saved. Several computers begin their files alike.
+    pub doubts: usize,
+}
+
+/// Gives nothing for a file that is not in its form at all, and a fault for one that is and is damaged.
+pub type TokenReader = fn(&[u8]) -> Option<Result<Detokenised, Fault>>;
+
+pub struct Importer {
+    pub known: Dialects,
+    /// Each reader, with the name of its dialect.
+    pub readers: Vec<(&'static str, TokenReader)>,
+    pub encoding: Option<NamedEncoding>,
+}
+
+impl Importer {
+    pub fn import(&self, name: &str, bytes: &[u8]) -> Result<Listing, Diagnostic> {
+        let mut listing = Listing { name: name.into(), ..Listing::default() };
+        self.fill(&mut listing, bytes).map_err(|fault| Diagnostic::from(fault).in_file(name))?;
+        Ok(listing)
+    }
+
+    fn fill(&self, listing: &mut Listing, bytes: &[u8]) -> Result<(), Fault> {
         if bytes.len() > limits::LISTING_BYTES {
             let limit = limits::LISTING_BYTES >> 20;
             return Code::OUT_OF_MEMORY.err(format!("the file is too large: the limit for a listing is {limit} MiB"));
         }
-        let lines = match bytes {
-            [0xFF | 0xFE, ..] if encoding::utf16(bytes).is_none() => {
-                self.was_tokenised = true;
-                tokenised::lines(bytes)?
+        let readings = self.readers.iter().filter_map(|&(dialect, read)| Some((dialect, read(bytes)?)));
+        let lines = match readings.min_by_key(|(_, read)| read.as_ref().map_or(usize::MAX, |read| read.doubts)) {
+            Some((dialect, read)) => {
+                listing.dialect = Some(dialect);
+                read?.lines
             }
-            [0xFC | 0xFD, 0 | 1, ..] => {
-                return Code::BAD_FILE_MODE.err("this is a binary QuickBASIC or BSAVE file, not a listing");
-            }
-            _ => self.numbered_lines(&encoding::decode(bytes)?)?,
+            None => listing.numbered_lines(&encoding::decode(bytes, self.encoding)?, self.known)?,
         };
         for (number, text) in lines {
-            if self.lines.contains_key(&number) {
-                self.repeated.push(number);
+            if listing.lines.contains_key(&number) {
+                listing.repeated.push(number);
             }
-            self.store(number, &text)?;
+            listing.store(number, &text)?;
         }
-        self.repeated.sort_unstable();
+        listing.repeated.sort_unstable();
         Ok(())
     }
+}
 
-    fn numbered_lines(&mut self, text: &str) -> Result<Vec<(u32, String)>, Fault> {
-        let (shebang, text) =
-            text.split_at(if text.starts_with("#!") { text.find('\n').map_or(text.len(), |end| end + 1) } else { 0 });
-        let rows: Vec<&str> = text.lines().collect();
-        let first = start_of_listing(&rows)?;
+impl Listing {
+    fn numbered_lines(&mut self, text: &str, known: Dialects) -> Result<Vec<(u32, String)>, Fault> {
+        let mut rows: &[&str] = &text.lines().collect::<Vec<_>>();
+        while let Some(row) = rows.first().filter(|row| row.starts_with("#!")) {
+            match row.strip_prefix(DIALECT_MARK).and_then(|name| known.named(name.trim())) {
+                Some(dialect) => self.dialect = Some(dialect.name),
+                None => self.extras.shebang += &format!("{row}\n"),
+            }
+            rows = &rows[1..];
+        }
+        let first = start_of_listing(rows, known)?;
         let last = rows.iter().rposition(|row| split_number(row).is_some()).unwrap_or(first);
         let folding = Folding::of(&rows[first..=last]);
-        let mut skipped: Vec<&str> = rows[..first].iter().copied().filter(|row| !row.trim().is_empty()).collect();
+        let mut skipped: Vec<(Option<u32>, String)> = rows[..first].iter().map(|&row| (None, row.into())).collect();
         let mut lines: Vec<(u32, String)> = Vec::new();
         // The last row that was part of a line, and whether a RUN has been shown since.
         let (mut end, mut is_output) = (first, false);
         for (index, &row) in rows.iter().enumerate().skip(first) {
             let number = split_number(row);
             if let Some((previous, line)) = lines.last_mut().filter(|_| end + 1 == index)
-                && let seam = (Seam { line, above: rows[end], row, folding })
+                && let seam = (Seam { line, above: rows[end], row, folding, known })
                 && is_folded(&seam, *previous, &rows[index + 1..], index > last)
             {
                 *line += &seam.rest_of_line();
-            } else if let Some((number, _)) = number.filter(|(_, text)| !is_output || is_code(text)) {
+            } else if let Some((number, _)) = number.filter(|(_, text)| !is_output || is_code(text, known)) {
                 lines.push((number, row.into()));
             } else {
                 is_output |= is_chatter(row) && row.to_ascii_uppercase().contains("RUN");
-                skipped.extend(Some(row).filter(|row| !row.trim().is_empty()));
+                skipped.push((lines.last().map(|(number, _)| *number), row.into()));
                 continue;
             }
-            (end, is_output) = (index, false);
+            end = index;
+            is_output = false;
         }
-        self.skipped = skipped.first().map(|row| {
-            let start: String = row.trim().chars().take(40).collect();
-            let message = format!("skipped {} outside the listing, from `{start}`", counted(skipped.len(), "line"));
+        let mut with_text = skipped.iter().map(|(_, row)| row.trim()).filter(|row| !row.is_empty());
+        self.skipped = with_text.next().map(|row| {
+            let start: String = row.chars().take(40).collect();
+            let message =
+                format!("skipped {} outside the listing, from `{start}`", counted(1 + with_text.count(), "line"));
             Diagnostic::warning(message).in_file(&self.name)
         });
-        // A blank row keeps a note from being taken for part of the listing, however that is edited.
-        let (above, below) = (rows[..first].join("\n"), rows[end + 1..].join("\n"));
-        let (above, below) = (above.trim_matches('\n'), below.trim_matches('\n'));
-        self.notes = [
-            if above.is_empty() { shebang.into() } else { format!("{shebang}{above}\n\n") },
-            if below.is_empty() { String::new() } else { format!("\n{below}\n") },
-        ];
+        self.extras.below = rows.len() - end - 1;
+        self.extras.skipped = skipped;
         Ok(lines)
     }
 }

@@ -4,18 +4,18 @@ mod encoding;
 mod folds;
 mod import;
 mod renumber;
+#[cfg_attr(not(feature = "native"), allow(dead_code, reason = "only a native build has files to save to"))]
+mod saving;
 mod surroundings;
-mod tokenised;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::rc::Rc;
 
-use crate::diagnostic::{Code, Diagnostic, Fault, reason};
-use crate::{limits, text};
+pub use import::{Detokenised, Importer, TokenReader};
+
+use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::limits;
 
 /// A line as it was typed, its number included.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,10 @@ pub struct Line(Rc<str>);
 impl Line {
     pub fn text(&self) -> &str {
         &self.0
+    }
+
+    pub fn shared(&self) -> Rc<str> {
+        self.0.clone()
     }
 
     /// What follows the number.
@@ -59,37 +63,13 @@ pub struct Listing {
     pub(crate) lines: BTreeMap<u32, Line>,
     /// The numbers that the file used more than once, in order.
     pub(crate) repeated: Vec<u32>,
-    /// The file was tokenised, so it is GW-BASIC's.
-    pub(crate) was_tokenised: bool,
+    /// The dialect, if the file was tokenised or names one.
+    pub(crate) dialect: Option<&'static str>,
     skipped: Option<Diagnostic>,
-    /// What the file had above and below the listing.
-    notes: [String; 2],
+    extras: saving::Extras,
 }
 
 impl Listing {
-    /// Reads a listing in any form that people save one in. Messages call it `name`.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let mut listing = Self { name: name.into(), ..Self::default() };
-        listing.import(bytes).map_err(|fault| Diagnostic::from(fault).in_file(name))?;
-        Ok(listing)
-    }
-
-    /// Reads the listing in a file.
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        Self::read(&path.to_string_lossy(), File::open(path))
-    }
-
-    pub(crate) fn read(name: &str, file: io::Result<impl Read>) -> Result<Self, Diagnostic> {
-        let mut bytes = Vec::new();
-        match file.and_then(|file| file.take(limits::LISTING_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-            Ok(_) => Self::from_bytes(name, &bytes),
-            Err(error) if error.kind() == io::ErrorKind::IsADirectory => {
-                Err(Diagnostic::error("this is a folder, not a listing").in_file(name))
-            }
-            Err(error) => Err(Diagnostic::error(format!("cannot read it: {}", reason(&error))).in_file(name)),
-        }
-    }
-
     /// The warning about text in the file that was no part of the listing, if there was any.
     pub fn skipped(&self) -> Option<&Diagnostic> {
         self.skipped.as_ref()
@@ -145,36 +125,4 @@ impl Listing {
     pub fn merge(&mut self, other: Self) {
         self.lines.extend(other.lines);
     }
-
-    /// Writes the listing as plain text. The file is replaced in one step, or not at all.
-    /// The file that the listing came from keeps its `#!` line, and its notes above and below.
-    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        let failed = |error| Diagnostic::error(format!("cannot save it: {}", reason(&error)));
-        let is_own_file =
-            fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(&self.name).is_ok_and(|own| own == path));
-        let plain = if is_own_file { self.notes.join(&self.to_text()) } else { self.to_text() };
-        // A few rare letters would be taken for box drawing when loaded again, unless the file is marked as UTF-8.
-        let mark = if text::as_utf8(plain.as_bytes()).is_some() { "" } else { "\u{FEFF}" };
-        replace(path, format!("{mark}{plain}").as_bytes())
-            .map_err(|error| failed(error).in_file(&path.to_string_lossy()))
-    }
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Follow a link, so that the file it points at is the one replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let create = |path: &Path| File::create_new(path);
-    let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-    if let Ok(old) = fs::metadata(&path) {
-        if !old.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
-        } else if old.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
 }

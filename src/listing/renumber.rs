@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use super::Listing;
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
-use crate::dialect::keywords::Keyword;
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::limits;
-use crate::syntax::Reading;
-use crate::syntax::lexer::{self, Kind, Token};
+use crate::syntax::tree::Target;
+use crate::syntax::{self, Reading};
 
 impl Listing {
     /// Numbers the lines from `from` on as `first`, `first + step` and so on. Returns a warning for each reference
@@ -34,7 +33,7 @@ impl Listing {
         for (old, line) in &self.lines {
             let number = *new_numbers.get(old).unwrap_or(old);
             let mut code = line.code().to_owned();
-            for (target, span) in references(&lexer::tokens(line.code(), reading)).into_iter().rev() {
+            for Target { line: target, span } in references(line.code(), reading) {
                 if let Some(new) = new_numbers.get(&target) {
                     code.replace_range(span.range(), &new.to_string());
                 } else if !self.lines.contains_key(&target) {
@@ -50,48 +49,20 @@ impl Listing {
             let label = if number == *old { label.into() } else { format!("{number}{gap}") };
             renumbered.store(number, &(label + &code))?;
         }
+        for (above, _) in &mut renumbered.extras.skipped {
+            let nearest = above.and_then(|above| self.lines.range(..=above).next_back()).map(|(old, _)| old);
+            *above = nearest.map(|old| *new_numbers.get(old).unwrap_or(old));
+        }
         *self = renumbered;
         Ok(dangling)
     }
 }
 
-/// Whether what follows a number is the rest of a comparison such as `20=ERL`.
-fn is_compared_with_erl(after: &[Token]) -> bool {
-    let signs = after.iter().take_while(|token| matches!(token.kind, Kind::Symbol('=' | '<' | '>'))).count();
-    signs > 0 && after.get(signs).is_some_and(|token| token.kind == Kind::Keyword(Keyword::Erl))
-}
-
-/// The line numbers that a line refers to. This reads tokens rather than the tree, so that it mends faulty lines too.
-fn references(tokens: &[Token]) -> Vec<(u32, Span)> {
-    use Keyword::{Delete, Else, Erl, Error, Gosub, Goto, List, Of, Restore, Resume, Return, Run, Then, Using};
-    let mut found = Vec::new();
-    // The keyword that the next number would belong to.
-    let mut owner: Option<Keyword> = None;
-    let mut is_error_handler = false;
-    for (index, token) in tokens.iter().enumerate() {
-        match (token.kind, owner) {
-            (Kind::Keyword(keyword), _) => {
-                // HP's `GOTO 2 OF` begins with a value, not a line.
-                let mut ahead = tokens[index + 1..].iter().take_while(|token| token.kind != Kind::Separator);
-                let selects = matches!(keyword, Goto | Gosub) && ahead.any(|token| token.kind == Kind::Keyword(Of));
-                let refers = [Goto, Gosub, Then, Else, Of, Restore, Resume, Return, Run, Using, Erl, List, Delete];
-                is_error_handler = keyword == Resume || index > 0 && tokens[index - 1].kind == Kind::Keyword(Error);
-                owner = (refers.contains(&keyword) && !selects).then_some(keyword);
-            }
-            (Kind::Number(number @ 1.0.., _), _) if is_compared_with_erl(&tokens[index + 1..]) => {
-                found.push((number as u32, token.span));
-            }
-            (Kind::Number(number, _), Some(keyword)) => {
-                if number != 0.0 || !(is_error_handler || keyword == Erl) {
-                    found.push((number as u32, token.span));
-                }
-                owner = owner.filter(|keyword| matches!(keyword, Goto | Gosub | Then | Of | List | Delete));
-            }
-            (Kind::Symbol(','), Some(Goto | Gosub | Then | Of))
-            | (Kind::Symbol('-'), Some(List | Delete))
-            | (Kind::Symbol('=' | '<' | '>'), Some(Erl)) => {}
-            _ => owner = None,
-        }
-    }
-    found
+/// From right to left, so that changing one does not move the others.
+fn references(code: &str, reading: &Reading) -> Vec<Target> {
+    let statements = syntax::parse(code, reading);
+    let mut targets: Vec<Target> =
+        statements.iter().flat_map(|statement| syntax::references(&statement.kind)).collect();
+    targets.sort_by_key(|target| std::cmp::Reverse(target.span.range().start));
+    targets
 }

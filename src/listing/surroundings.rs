@@ -2,7 +2,8 @@
 
 use super::split_number;
 use crate::diagnostic::{Code, Fault};
-use crate::dialect::keywords::{self, Spelling};
+use crate::dialect::teletypes::ALTAIR;
+use crate::dialect::vocabulary::{Dialects, Word};
 
 /// What a terminal shows around a listing.
 const CHATTER: [&str; 8] = ["LIST", "LLIST", "LISTNH", "OK", "READY", "RUN", "NEW", "DONE"];
@@ -24,31 +25,37 @@ pub fn is_misread_number(row: &str) -> bool {
         word.contains(|c: char| c.is_ascii_digit())
             && word.contains(char::is_alphabetic)
             && word.chars().all(|c| c.is_ascii_digit() || "OoIl".contains(c))
-            && is_code(rest)
+            && (looks_like_code(rest)
+                || first_word(rest).len() > 2 && !first_word(rest).contains(char::is_lowercase)
+                || is_code(rest, Dialects(&[&ALTAIR])))
     })
 }
 
-/// Whether text looks like a statement, perhaps with a slip, rather than like prose.
-pub fn is_code(text: &str) -> bool {
-    let text = text.trim_start();
-    let letters = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len());
-    // Few keywords are run into what follows, or `MATCHES` would be a MAT.
-    let is_head = |it: &Spelling| it.text.len() >= letters || it.dialects & keywords::ALTAIR != 0;
+/// Whether text has the signs of a statement, whatever its words.
+fn looks_like_code(text: &str) -> bool {
     let is_short =
         |words: &str| words.split_whitespace().count() <= if words.contains(char::is_lowercase) { 1 } else { 2 };
     text.contains('=')
         || text.split_once('"').is_some_and(|(before, _)| is_short(before))
-        || text.starts_with(['\'', '?', '!', '&', ':'])
-        || keywords::at_start_of(text).any(|it| it.keyword.starts_statement() && is_head(it))
+        || text.trim_start().starts_with(['\'', '?', '!', '&', ':'])
+}
+
+/// Whether text looks like a statement, perhaps with a slip, rather than like prose.
+pub fn is_code(text: &str, known: Dialects) -> bool {
+    let text = text.trim_start();
+    let letters = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len());
+    // Few keywords are run into what follows, or `MATCHES` would be a MAT.
+    let is_head = |word: &Word| word.spelling.len() >= letters || ALTAIR.words.get().named(word.spelling).is_some();
+    looks_like_code(text) || known.words_at_start_of(text).any(|word| word.starts_statement() && is_head(word))
 }
 
 /// The index of the first row of BASIC, if the file is a line-numbered listing at all.
-pub fn start_of_listing(rows: &[&str]) -> Result<usize, Fault> {
+pub fn start_of_listing(rows: &[&str], known: Dialects) -> Result<usize, Fault> {
     let numbered: Vec<(usize, (u32, &str))> =
         rows.iter().enumerate().filter_map(|(index, row)| Some((index, split_number(row)?))).collect();
     let is_statement = |row: &&&str| {
         let word = first_word(row).to_ascii_uppercase();
-        let is_known = STRUCTURED.contains(&&*word) || keywords::named(&word).any(|it| it.keyword.starts_statement());
+        let is_known = STRUCTURED.contains(&&*word) || known.words_named(&word).any(Word::starts_statement);
         // A sentence begins with a capital and goes on in lower case; code keeps to one case.
         let is_sentence = row.trim_start().starts_with(char::is_uppercase) && first_word(row) != word;
         is_known && !is_chatter(row) && (!is_sentence || numbered.is_empty() && row.contains(['"', '=']))
@@ -64,13 +71,13 @@ pub fn start_of_listing(rows: &[&str]) -> Result<usize, Fault> {
         let (row, (number, text)) = numbered[at];
         let is_ordinal = text.split_once(' ').is_some_and(|(suffix, _)| matches!(suffix.len(), 1 | 2));
         let is_apart = |&(next_row, (next, _)): &(usize, (u32, &str))| next < number || next_row > row + 1;
-        !is_code(text)
+        !is_code(text, known)
             && !text.trim().is_empty()
             && !is_misread_number(rows[row])
             && numbered.get(at + 1).is_some_and(|next| is_apart(next) || is_ordinal && next.1.1.starts_with([' ', '.']))
     };
     match (0..numbered.len()).find(|&at| !is_title(at)) {
-        Some(at) if numbered.len() * 2 > rows.len() || numbered.iter().any(|(_, (_, text))| is_code(text)) => {
+        Some(at) if numbered.len() * 2 > rows.len() || numbered.iter().any(|(_, (_, text))| is_code(text, known)) => {
             Ok(numbered[at].0)
         }
         _ => Code::BAD_FILE_MODE.err("this text has no numbered lines of BASIC, so it is not a listing"),

@@ -8,15 +8,17 @@ use nom::error::{ErrorKind, ParseError};
 use nom::multi::separated_list1;
 use nom::{Needed, Parser};
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use crate::diagnostic::{Code, Fault, Span};
-use crate::dialect::Grammar;
 use crate::dialect::keywords::Keyword;
+use crate::dialect::vocabulary::Word;
+use crate::dialect::{Dialect, Grammar};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub tokens: &'a [Token],
     pub code: &'a str,
+    pub dialect: &'a Dialect,
     pub grammar: &'a Grammar,
     /// The span of the token last taken.
     pub last: Span,
@@ -37,35 +39,56 @@ pub enum Problem {
 pub enum Wanted {
     Symbol(char),
     Keyword(Keyword),
+    Variable,
     Thing(&'static str),
 }
 
+impl From<nom::Err<Self>> for Problem {
+    fn from(error: nom::Err<Self>) -> Self {
+        match error {
+            nom::Err::Error(problem) | nom::Err::Failure(problem) => problem,
+            // A line is always whole, so no parser asks for more of it.
+            nom::Err::Incomplete(_) => Self::Expected(Wanted::Thing("more"), Span::default()),
+        }
+    }
+}
+
 impl Problem {
+    /// How far into the line it lies.
+    pub fn position(&self) -> usize {
+        match self {
+            Self::Expected(_, span) => span.range().start,
+            Self::Fault(fault) => fault.span.map_or(0, |span| span.range().start),
+        }
+    }
+
     pub fn into_fault(self, code: &str) -> Fault {
         let (wanted, span) = match self {
             Self::Fault(fault) => return *fault,
             Self::Expected(wanted, span) => (wanted, span),
         };
+        let kind = if matches!(wanted, Wanted::Variable) { Code::NOT_A_VARIABLE } else { Code::SYNTAX };
         let wanted: Cow<'_, str> = match wanted {
+            Wanted::Variable => "a variable".into(),
             Wanted::Symbol(symbol) => format!("`{symbol}`").into(),
-            Wanted::Keyword(keyword) => keyword.text().into(),
+            Wanted::Keyword(keyword) => keyword.spelling().into(),
             Wanted::Thing(thing) => thing.into(),
         };
         let message = match code[span.range()].chars().take(30).collect::<String>().trim() {
             "" => format!("expected {wanted}, but the line ends"),
             found => format!("expected {wanted}, but found `{found}`"),
         };
-        Code::SYNTAX.fault(message).at(span)
+        kind.fault(message).at(span)
     }
 }
 
 impl<'a> Cursor<'a> {
-    pub fn peek(&self) -> Option<Kind> {
+    pub fn peek(&self) -> Option<TokenKind> {
         self.tokens.first().map(|token| token.kind)
     }
 
     pub fn is_at(&self, symbol: char) -> bool {
-        self.peek() == Some(Kind::Symbol(symbol))
+        self.peek() == Some(TokenKind::Symbol(symbol))
     }
 
     /// The span of the next token, or the place just past the last.
@@ -83,21 +106,30 @@ impl<'a> Cursor<'a> {
         Self { tokens: self.tokens.get(1..).unwrap_or_default(), last: self.span(), ..self }
     }
 
-    pub fn has(&self, symbol: char) -> bool {
-        self.grammar.symbols.contains(symbol)
+    /// What the vocabulary says of the next token.
+    pub fn word(&self) -> Option<&'static Word> {
+        self.tokens.first()?.word
+    }
+
+    /// The next token as it is properly spelled.
+    pub fn spelling(&self) -> &'a str {
+        match self.peek() {
+            Some(TokenKind::Keyword(keyword)) => self.word().map_or(keyword.spelling(), |word| word.spelling),
+            _ => self.text(),
+        }
     }
 
     pub fn ends_statement(&self) -> bool {
         use Keyword::{Else, For, If, Unless, Until, While};
         match self.peek() {
-            None | Some(Kind::Separator | Kind::Keyword(Else)) => true,
-            Some(Kind::Keyword(If | Unless | For | While | Until)) => self.grammar.has_modifiers,
+            None | Some(TokenKind::Separator | TokenKind::Keyword(Else)) => true,
+            Some(TokenKind::Keyword(If | Unless | For | While | Until)) => self.grammar.has_modifiers,
             _ => false,
         }
     }
 
     pub fn past_statement(mut self) -> Self {
-        while !matches!(self.peek(), None | Some(Kind::Separator | Kind::Keyword(Keyword::Else))) {
+        while !matches!(self.peek(), None | Some(TokenKind::Separator | TokenKind::Keyword(Keyword::Else))) {
             self = self.advance();
         }
         self
@@ -113,13 +145,17 @@ impl<'a> Cursor<'a> {
         Err(nom::Err::Failure(Problem::Expected(Wanted::Thing(thing), self.span())))
     }
 
+    pub fn expected_variable<T>(&self) -> Parsed<'a, T> {
+        Err(nom::Err::Failure(Problem::Expected(Wanted::Variable, self.span())))
+    }
+
     pub fn refuse<T>(&self, fault: Fault) -> Parsed<'a, T> {
         Err(nom::Err::Failure(Problem::Fault(Box::new(fault.at(self.span())))))
     }
 
     /// Refuses the statement or function at the cursor as beyond this interpreter.
     pub fn needs<T>(&self, need: &str) -> Parsed<'a, T> {
-        self.refuse(Fault::unsupported(&self.text().to_uppercase(), need))
+        self.refuse(Fault::unsupported(self.spelling(), need))
     }
 }
 
@@ -129,16 +165,16 @@ pub fn symbol<'a>(symbol: char) -> impl Fn(Cursor<'a>) -> Parsed<'a, ()> + Copy 
 
 pub fn keyword<'a>(keyword: Keyword) -> impl Fn(Cursor<'a>) -> Parsed<'a, Keyword> + Copy {
     move |input| match input.peek() {
-        Some(Kind::Keyword(found)) if found == keyword => Ok((input.advance(), keyword)),
+        Some(TokenKind::Keyword(found)) if found == keyword => Ok((input.advance(), keyword)),
         _ => input.missing(Wanted::Keyword(keyword)),
     }
 }
 
 /// A word that is a name everywhere else, such as the R of `LOAD "F",R`.
 pub fn plain_word<'a>(word: &'static str) -> impl Fn(Cursor<'a>) -> Parsed<'a, ()> + Copy {
-    move |input| match input.text().eq_ignore_ascii_case(word) {
-        true => Ok((input.advance(), ())),
-        false => input.missing(Wanted::Thing(word)),
+    move |input| {
+        let is_here = input.text().eq_ignore_ascii_case(word);
+        if is_here { Ok((input.advance(), ())) } else { input.missing(Wanted::Thing(word)) }
     }
 }
 

@@ -5,14 +5,17 @@ use nom::combinator::{cut, opt};
 use nom::sequence::{delimited, preceded};
 
 use super::cursor::{Cursor, Parsed, list, symbol};
-use super::lexer::{self, Kind};
-use super::tree::{Expression, Form, Name, Operator, Test};
+use super::lexer::{self, TokenKind};
+use super::tree::{Expression, ExpressionKind, Name};
 use crate::diagnostic::{Code, Fault};
 use crate::dialect::Apostrophe;
-use crate::dialect::keywords::{self, Keyword, Role};
-use crate::format::Type;
+use crate::dialect::keywords::{Function, Keyword};
+use crate::dialect::pattern;
+use crate::dialect::vocabulary::Word;
 use crate::limits;
-use crate::text::{self, Text};
+use crate::value::Type;
+use crate::value::operator::{Operator, Test};
+use crate::value::text::Text;
 
 // How tightly the prefix operators bind, on the scale of `operator`.
 const NOT: u8 = 6;
@@ -28,31 +31,55 @@ pub fn file_number(input: Cursor<'_>) -> Parsed<'_, Expression> {
 }
 
 fn binding_above(input: Cursor<'_>, floor: u8) -> Parsed<'_, Expression> {
-    let (mut rest, mut left) = spanned(input, operand)?;
+    let (mut rest, first) = spanned(input, operand)?;
+    let mut operations: Vec<(Operator, Expression)> = Vec::new();
     while let Some((after, operator, power)) = operator(rest).filter(|&(.., power)| power > floor) {
-        let (after, right) = binding_above(after, power)?;
-        left = Expression { span: left.span.to(right.span), form: Form::Binary(operator, Box::new([left, right])) };
-        rest = after;
+        let (end, mut right) = binding_above(after, power)?;
+        if input.dialect.numbers.divides_integers {
+            follow_integer(operations.last().map_or(&first, |(_, left)| left), &mut right, input.code);
+        }
+        operations.push((operator, right));
+        rest = end;
     }
-    Ok((rest, left))
+    let Some((_, last)) = operations.last() else { return Ok((rest, first)) };
+    let span = first.span.to(last.span);
+    Ok((rest, Expression { span, kind: ExpressionKind::Operations(Box::new(first), operations) }))
+}
+
+/// In BASIC-PLUS a constant with no point is an integer when an integer stands to its left.
+fn follow_integer(left: &Expression, right: &mut Expression, code: &str) {
+    let left_type = match &left.kind {
+        ExpressionKind::Number(_, ty) => *ty,
+        ExpressionKind::Variable(name) | ExpressionKind::Element(name, _) => name.suffix,
+        _ => None,
+    };
+    if let ExpressionKind::Number(_, ty @ None) = &mut right.kind
+        && left_type == Some(Type::Integer)
+        && code[right.span.range()].parse::<i16>().is_ok()
+    {
+        *ty = Some(Type::Integer);
+    }
 }
 
 fn operator(input: Cursor<'_>) -> Option<(Cursor<'_>, Operator, u8)> {
     let (operator, power) = match input.peek()? {
-        Kind::Symbol('^') => (Operator::Power, 14),
-        Kind::Symbol('*') => (Operator::Multiply, 12),
-        Kind::Symbol('/') => (Operator::Divide, 12),
-        Kind::Symbol('\\') if input.has('\\') => (Operator::Quotient, 11),
-        Kind::Keyword(Keyword::Mod) => (Operator::Modulo, 10),
-        Kind::Symbol('+') => (Operator::Add, 9),
-        Kind::Symbol('-') => (Operator::Subtract, 9),
-        Kind::Keyword(Keyword::Min) => (Operator::Min, 8),
-        Kind::Keyword(Keyword::Max) => (Operator::Max, 8),
-        Kind::Keyword(Keyword::And) => (Operator::And, 5),
-        Kind::Keyword(Keyword::Or) => (Operator::Or, 4),
-        Kind::Keyword(Keyword::Xor) => (Operator::Xor, 3),
-        Kind::Keyword(Keyword::Eqv) => (Operator::Eqv, 2),
-        Kind::Keyword(Keyword::Imp) => (Operator::Imp, 1),
+        TokenKind::Symbol('^') => (Operator::Power, 14),
+        TokenKind::Symbol('*') => (Operator::Multiply, 12),
+        TokenKind::Symbol('/') => (Operator::Divide, 12),
+        TokenKind::Symbol('=') if input.grammar.has_resemblance && input.advance().is_at('=') => {
+            return Some((input.advance().advance(), Operator::Resembles, 7));
+        }
+        TokenKind::Symbol('\\') if input.grammar.has_integer_division => (Operator::Quotient, 11),
+        TokenKind::Keyword(Keyword::Mod) => (Operator::Modulo, 10),
+        TokenKind::Symbol('+') => (Operator::Add, 9),
+        TokenKind::Symbol('-') => (Operator::Subtract, 9),
+        TokenKind::Keyword(Keyword::Min) => (Operator::Min, 8),
+        TokenKind::Keyword(Keyword::Max) => (Operator::Max, 8),
+        TokenKind::Keyword(Keyword::And) => (Operator::And, 5),
+        TokenKind::Keyword(Keyword::Or) => (Operator::Or, 4),
+        TokenKind::Keyword(Keyword::Xor) => (Operator::Xor, 3),
+        TokenKind::Keyword(Keyword::Eqv) => (Operator::Eqv, 2),
+        TokenKind::Keyword(Keyword::Imp) => (Operator::Imp, 1),
         _ => return comparison(input).map(|(rest, test)| (rest, Operator::Compare(test), 7)),
     };
     Some((input.advance(), operator, power))
@@ -61,7 +88,7 @@ fn operator(input: Cursor<'_>) -> Option<(Cursor<'_>, Operator, u8)> {
 /// The signs of a comparison may come in any order, as in `=<`.
 fn comparison(mut input: Cursor<'_>) -> Option<(Cursor<'_>, Test)> {
     let mut orders = 0;
-    while let Some(Kind::Symbol(sign)) = input.peek() {
+    while let Some(TokenKind::Symbol(sign)) = input.peek() {
         let Test(more) = match sign {
             '<' => Test::LESS,
             '=' => Test::EQUAL,
@@ -69,59 +96,58 @@ fn comparison(mut input: Cursor<'_>) -> Option<(Cursor<'_>, Test)> {
             '≤' => Test::AT_MOST,
             '≥' => Test::AT_LEAST,
             '≠' => Test::UNEQUAL,
-            '#' if input.has('#') => Test::UNEQUAL,
+            '#' if input.grammar.hash_is_unequal => Test::UNEQUAL,
             _ => break,
         };
         if orders & more != 0 || orders != 0 && sign == '#' {
             break;
         }
-        (input, orders) = (input.advance(), orders | more);
+        input = input.advance();
+        orders |= more;
     }
     (orders != 0).then_some((input, Test(orders)))
 }
 
-fn spanned<'a>(input: Cursor<'a>, form: fn(Cursor<'a>) -> Parsed<'a, Form>) -> Parsed<'a, Expression> {
+fn spanned<'a>(input: Cursor<'a>, kind: fn(Cursor<'a>) -> Parsed<'a, ExpressionKind>) -> Parsed<'a, Expression> {
     if input.depth > limits::NESTING {
         let message = format!("this expression is nested too deeply: the limit is {} levels", limits::NESTING);
         return input.refuse(Code::OUT_OF_MEMORY.fault(message));
     }
-    let (rest, form) = form(Cursor { depth: input.depth + 1, ..input })?;
-    Ok((Cursor { depth: input.depth, ..rest }, Expression { form, span: input.span().to(rest.last) }))
+    let (rest, kind) = kind(Cursor { depth: input.depth + 1, ..input })?;
+    Ok((Cursor { depth: input.depth, ..rest }, Expression { kind, span: input.span().to(rest.last) }))
 }
 
-fn operand(input: Cursor<'_>) -> Parsed<'_, Form> {
+fn operand(input: Cursor<'_>) -> Parsed<'_, ExpressionKind> {
     let rest = input.advance();
     match input.peek() {
-        Some(Kind::Number(value, ty)) => Ok((rest, Form::Number(value, ty))),
-        Some(Kind::Text | Kind::Character(_)) => string.map(Form::Text).parse(input),
-        Some(Kind::Name | Kind::Keyword(Keyword::Fn)) => reference(input),
-        Some(Kind::Symbol('(')) => cut((expression, symbol(')'))).map(|(inner, ())| inner.form).parse(rest),
-        Some(Kind::Symbol('#'))
-            if input.has('$')
+        Some(TokenKind::Number(value, ty)) => Ok((rest, ExpressionKind::Number(value, ty))),
+        Some(TokenKind::Text | TokenKind::Character(_)) => string.map(ExpressionKind::Text).parse(input),
+        Some(TokenKind::Name | TokenKind::Keyword(Keyword::Fn)) => reference(input),
+        Some(TokenKind::Symbol('(')) => cut((expression, symbol(')'))).map(|(inner, ())| inner.kind).parse(rest),
+        Some(TokenKind::Symbol('#'))
+            if input.grammar.has_letter_codes
                 && let [letter] = rest.text().trim_matches('"').as_bytes() =>
         {
-            Ok((rest.advance(), Form::Number((*letter).into(), None)))
+            Ok((rest.advance(), ExpressionKind::Number((*letter).into(), None)))
         }
-        Some(Kind::Symbol('+')) => binding_above(rest, SIGN).map(|(rest, inner)| (rest, inner.form)),
-        Some(Kind::Symbol('-')) => binding_above(rest, SIGN).map(|(rest, inner)| match inner.form {
-            Form::Number(value, ty) => (rest, Form::Number(0.0 - value, ty)),
-            _ => (rest, Form::Negate(Box::new(inner))),
+        Some(TokenKind::Symbol('π')) => Ok((rest, ExpressionKind::Number(std::f64::consts::PI, None))),
+        Some(TokenKind::Symbol('+')) => binding_above(rest, SIGN).map(|(rest, inner)| (rest, inner.kind)),
+        Some(TokenKind::Symbol('-')) => binding_above(rest, SIGN).map(|(rest, inner)| match inner.kind {
+            ExpressionKind::Number(value, ty) => (rest, ExpressionKind::Number(0.0 - value, ty)),
+            _ => (rest, ExpressionKind::Negate(Box::new(inner))),
         }),
-        Some(Kind::Keyword(Keyword::Not)) => {
+        Some(TokenKind::Keyword(Keyword::Not)) => {
             binding_above(rest, if input.grammar.not_binds_tightly { SIGN } else { NOT })
-                .map(|(rest, inner)| (rest, Form::Function(Keyword::Not, vec![inner])))
+                .map(|(rest, inner)| (rest, ExpressionKind::Function(Function::Not.into(), vec![inner])))
         }
-        Some(Kind::Keyword(Keyword::Asc))
-            if input.has('$')
+        Some(TokenKind::Keyword(Keyword::Function(Function::Asc)))
+            if input.grammar.has_letter_codes
                 && let Some((rest, code)) = named_character(rest) =>
         {
-            Ok((rest, Form::Number(code.into(), None)))
+            Ok((rest, ExpressionKind::Number(code.into(), None)))
         }
-        Some(Kind::Keyword(keyword)) => match keyword.role() {
-            Role::Function(..) | Role::Both(..) => function(input, keyword),
-            Role::Needs(need) => input.needs(need),
-            _ => input.expected("a value"),
-        },
+        _ if let Some(word) = input.word().filter(|word| !word.functions.is_empty()) => function(input, word),
+        _ if let Some(need) = input.word().and_then(|word| word.need) => input.needs(need),
         _ => input.expected("a value"),
     }
 }
@@ -143,8 +169,8 @@ pub fn string(mut input: Cursor<'_>) -> Parsed<'_, Text> {
     let mut string = Text::new();
     loop {
         match input.peek() {
-            Some(Kind::Text) => string.extend(text::from_str(lexer::unquoted(input.text()))),
-            Some(Kind::Character(code)) => string.push(code.into()),
+            Some(TokenKind::Text) => string.extend(input.dialect.charset.literal(lexer::unquoted(input.text()))),
+            Some(TokenKind::Character(code)) => string.push(code.into()),
             _ => return Ok((input, string)),
         }
         input = input.advance();
@@ -154,33 +180,28 @@ pub fn string(mut input: Cursor<'_>) -> Parsed<'_, Text> {
     }
 }
 
-fn function(input: Cursor<'_>, keyword: Keyword) -> Parsed<'_, Form> {
-    let signature =
-        if keyword == Keyword::Rnd && !input.grammar.has_bare_rnd { "n" } else { keyword.function_arguments() };
-    let rest = input.advance();
-    let (rest, arguments) = if signature.is_empty() { (rest, Vec::new()) } else { arguments(rest)? };
-    if keywords::forms(signature, &vec![true; arguments.len()]).next().is_none() {
-        return input.refuse(wrong_arguments(keyword, signature).at(input.span().to(rest.last)));
+fn function<'a>(input: Cursor<'a>, word: &Word) -> Parsed<'a, ExpressionKind> {
+    let takes_arguments = word.functions.iter().any(|form| !form.signature.is_empty());
+    let (rest, arguments) = if takes_arguments { arguments(input.advance())? } else { (input.advance(), Vec::new()) };
+    match word.functions.iter().find(|form| pattern::parameters(form.signature, arguments.len()).is_some()) {
+        Some(&form) => Ok((rest, ExpressionKind::Function(form, arguments))),
+        None => input.refuse(wrong_arguments(word).at(input.span().to(rest.last))),
     }
-    Ok((rest, Form::Function(keyword, arguments)))
 }
 
-pub fn wrong_arguments(keyword: Keyword, signature: &str) -> Fault {
-    let argument = |letter: char| {
-        let kind = ["number", "string", "value"]["ns".find(letter.to_ascii_lowercase()).unwrap_or(2)];
-        if letter.is_uppercase() { format!("[{kind}]") } else { kind.into() }
-    };
-    let form = |form: &str| {
-        if form.is_empty() { "nothing".into() } else { form.chars().map(argument).collect::<Vec<_>>().join(", ") }
-    };
-    let forms: Vec<String> = signature.split('|').map(form).collect();
-    Code::SYNTAX.fault(format!("{} takes: {}", keyword.text(), forms.join("; or ")))
+#[cold]
+fn wrong_arguments(word: &Word) -> Fault {
+    let lists = word.functions.iter().flat_map(|form| form.signature.split('|'));
+    let written =
+        |list: &str| if list.is_empty() { word.spelling.into() } else { format!("{}({list})", word.spelling) };
+    let forms: Vec<String> = lists.map(written).collect();
+    Code::SYNTAX.fault(format!("this function is written {}", forms.join(" or ")))
 }
 
 /// A list in brackets, if there is one.
 pub fn arguments(input: Cursor<'_>) -> Parsed<'_, Vec<Expression>> {
-    let close = |input: Cursor<'_>| input.is_at(']') && input.has('[');
-    if input.is_at('(') || input.is_at('[') && input.has('[') {
+    let close = |input: Cursor<'_>| input.is_at(']') && input.grammar.has_square_brackets;
+    if input.is_at('(') || input.is_at('[') && input.grammar.has_square_brackets {
         let (rest, arguments) = list(file_number).parse(input.advance())?;
         cut(symbol(if close(rest) { ']' } else { ')' })).parse(rest).map(|(rest, ())| (rest, arguments))
     } else {
@@ -193,7 +214,7 @@ pub fn bracketed(input: Cursor<'_>) -> Parsed<'_, Expression> {
 }
 
 pub fn name(input: Cursor<'_>) -> Parsed<'_, Name> {
-    if input.peek() != Some(Kind::Name) {
+    if input.peek() != Some(TokenKind::Name) {
         return input.expected("a name");
     }
     Ok((input.advance(), Name::from(input.text())))
@@ -206,26 +227,26 @@ impl From<&str> for Name {
     }
 }
 
-fn reference(input: Cursor<'_>) -> Parsed<'_, Form> {
-    let is_call = input.peek() == Some(Kind::Keyword(Keyword::Fn));
+fn reference(input: Cursor<'_>) -> Parsed<'_, ExpressionKind> {
+    let is_call = input.peek() == Some(TokenKind::Keyword(Keyword::Fn));
     let (rest, (name, arguments)) = (name, arguments).parse(if is_call { input.advance() } else { input })?;
     let form = match (is_call, arguments.is_empty()) {
-        (true, _) => Form::Call(name, arguments),
-        (false, true) => Form::Variable(name),
-        (false, false) => Form::Element(name, arguments),
+        (true, _) => ExpressionKind::Call(name, arguments),
+        (false, true) => ExpressionKind::Variable(name),
+        (false, false) => ExpressionKind::Element(name, arguments),
     };
     Ok((rest, form))
 }
 
 /// A variable or an element of an array.
 pub fn variable(input: Cursor<'_>) -> Parsed<'_, Expression> {
-    if input.peek() == Some(Kind::Name) { spanned(input, reference) } else { input.expected("a variable") }
+    if input.peek() == Some(TokenKind::Name) { spanned(input, reference) } else { input.expected_variable() }
 }
 
 /// Whatever LET can assign to: a variable, `MID$(…)`, or the result of the function being defined.
 pub fn assignable(input: Cursor<'_>) -> Parsed<'_, Expression> {
     match input.peek() {
-        Some(Kind::Keyword(Keyword::Mid | Keyword::Fn)) => spanned(input, operand),
+        Some(TokenKind::Keyword(Keyword::Function(Function::Mid) | Keyword::Fn)) => spanned(input, operand),
         _ => variable(input),
     }
 }

@@ -2,20 +2,20 @@
 
 use super::lexer;
 use crate::diagnostic::Span;
-use crate::dialect::keywords::{self, Keyword};
-use crate::dialect::{self, Dialect};
-use crate::format::fields;
+use crate::dialect::Dialect;
+use crate::dialect::teletypes::ECMA55;
+use crate::dialect::vocabulary::{Dialects, Word};
+use crate::value::fields;
 
 /// A hint for the fault at `span`, from the words of the statement that holds it.
-pub fn for_slip(code: &str, span: Span, dialect: &Dialect) -> Option<String> {
+pub fn for_slip(code: &str, span: Span, dialect: &Dialect, known: Dialects) -> Option<String> {
     let at = span.range().start;
     let (statement, words) = (statement_at(code, at), words_around(code, at));
-    let is_ours = |word: &str| keywords::named(word).any(|spelling| spelling.dialects & dialect.vocabulary != 0);
-    let mut strangers = words.iter().filter(|word| !is_ours(word));
+    let mut strangers = words.iter().filter(|word| dialect.words.get().named(word).is_none());
     (words.iter().find_map(|word| letter_in_number(word)))
-        .or_else(|| split_keyword(statement))
-        .or_else(|| strangers.clone().find_map(|word| from_other_dialect(word, dialect)))
-        .or_else(|| strangers.find_map(|word| misspelt(word, dialect)))
+        .or_else(|| split_keyword(statement, dialect))
+        .or_else(|| strangers.clone().find_map(|word| from_other_dialect(word, dialect, known)))
+        .or_else(|| strangers.find_map(|word| misspelt(word, dialect)).map(|meant| format!("did you mean {meant}?")))
         .or_else(|| surplus_bracket(statement).filter(|_| code.get(span.range()) == Some(")")))
 }
 
@@ -54,12 +54,12 @@ fn letter_in_number(word: &str) -> Option<String> {
 }
 
 /// A scanner's `G OTO`.
-fn split_keyword(statement: &str) -> Option<String> {
+fn split_keyword(statement: &str, dialect: &Dialect) -> Option<String> {
     let (first, rest) = statement.split_once(' ')?;
     let joined = format!("{first}{}", lexer::word(rest));
-    let is_split = keywords::named(first).next().is_none();
-    let spelling = keywords::named(&joined).find(|it| is_split && it.keyword.starts_statement())?;
-    Some(format!("did you mean {}, with no blank in it?", spelling.text))
+    let vocabulary = dialect.words.get();
+    let word = vocabulary.named(&joined).filter(|word| word.starts_statement() && vocabulary.named(first).is_none())?;
+    Some(format!("did you mean {}, with no blank in it?", word.spelling))
 }
 
 fn surplus_bracket(statement: &str) -> Option<String> {
@@ -69,26 +69,30 @@ fn surplus_bracket(statement: &str) -> Option<String> {
     (closing > opening).then(|| format!("this statement has {opening} of `(` and {closing} of `)`"))
 }
 
-fn from_other_dialect(word: &str, dialect: &Dialect) -> Option<String> {
-    let owners = keywords::named(word).find(|spelling| spelling.text == spelling.keyword.text())?.dialects;
-    Some(format!(
-        "{word} belongs to {}, and this listing is read as {}",
-        dialect::names(owners).join(", "),
-        dialect.name
-    ))
+fn from_other_dialect(word: &str, dialect: &Dialect, known: Dialects) -> Option<String> {
+    let owners = known.owners(word).join(", ");
+    (!owners.is_empty()).then(|| format!("{word} belongs to {owners}, and this listing is read as {}", dialect.name))
 }
 
-fn misspelt(word: &str, dialect: &Dialect) -> Option<String> {
-    let is_likely = |keyword: Keyword| keyword.text().len() > if keyword.dialects() == keywords::ALL { 2 } else { 3 };
-    let mut near = keywords::spellings().filter(|spelling| {
-        spelling.dialects & dialect.vocabulary != 0
-            && is_likely(spelling.keyword)
-            && word.len() > 2
-            && word.len().abs_diff(spelling.text.len()) <= 1
-            && strsim::osa_distance(word, spelling.text) == 1
-    });
+/// The one keyword that a word is a letter away from, or is with its digits read as letters.
+pub fn misspelt(word: &str, dialect: &Dialect) -> Option<&'static str> {
+    let vocabulary = dialect.words.get();
+    if let Some(found) = vocabulary.named(&word.replace('0', "O").replace('1', "I")) {
+        return Some(found.spelling);
+    }
+    // Any short word is near to some short keyword, so only the commonest of those are offered.
+    let is_likely = |known: &&Word| {
+        let is_standard = ECMA55.words.get().named(known.spelling).is_some();
+        !known.is_other_spelling && known.spelling.len() > if is_standard { 2 } else { 3 }
+    };
+    let is_near = |known: &&Word| {
+        word.len() > 2
+            && word.len().abs_diff(known.spelling.len()) <= 1
+            && strsim::osa_distance(word, known.spelling) == 1
+    };
+    let mut near = vocabulary.words().filter(is_near).filter(is_likely);
     match (near.next(), near.next()) {
-        (Some(only), None) => Some(format!("did you mean {}?", only.keyword.text())),
+        (Some(only), None) => Some(only.spelling),
         _ => None,
     }
 }

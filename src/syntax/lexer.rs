@@ -9,11 +9,12 @@ use nom::sequence::preceded;
 use super::Reading;
 use crate::diagnostic::Span;
 use crate::dialect::Apostrophe;
-use crate::dialect::keywords::{self, Keyword, Role, Spelling};
-use crate::format::{Type, fields, number};
+use crate::dialect::keywords::{Keyword, Role};
+use crate::dialect::vocabulary::Word;
+use crate::value::{Type, fields, number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Keyword(Keyword),
     Name,
     Number(f64, Option<Type>),
@@ -29,15 +30,17 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
+    /// What the vocabulary says of it, if it is a word there.
+    pub word: Option<&'static Word>,
 }
 
-type Lexed<'a, T = Kind> = nom::IResult<&'a str, T, ()>;
+type Lexed<'a, T = TokenKind> = nom::IResult<&'a str, T, ()>;
 
 struct Lexer<'a> {
     reading: &'a Reading,
-    previous: Option<Kind>,
+    previous: Option<TokenKind>,
     /// The keyword that the statement began with.
     head: Option<Keyword>,
 }
@@ -47,12 +50,14 @@ pub fn tokens(code: &str, reading: &Reading) -> Vec<Token> {
     let mut lexer = Lexer { reading, previous: None, head: None };
     let mut tokens = Vec::new();
     let mut rest = code.trim_start();
-    while let Some((after, kind)) = lexer.next(rest).filter(|(_, kind)| *kind != Kind::Keyword(Keyword::Rem)) {
+    while let Some((after, kind, word)) = lexer.next(rest)
+        && kind != TokenKind::Keyword(Keyword::Rem)
+    {
         if lexer.starts_statement() {
-            lexer.head = if let Kind::Keyword(keyword) = kind { Some(keyword) } else { None };
+            lexer.head = if let TokenKind::Keyword(keyword) = kind { Some(keyword) } else { None };
         }
         lexer.previous = Some(kind);
-        tokens.push(Token { kind, span: Span::new(code.len() - rest.len(), code.len() - after.len()) });
+        tokens.push(Token { kind, span: Span::new(code.len() - rest.len(), code.len() - after.len()), word });
         rest = after
             .trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_control() || "\u{200B}\u{FEFF}".contains(c));
     }
@@ -60,8 +65,8 @@ pub fn tokens(code: &str, reading: &Reading) -> Vec<Token> {
 }
 
 /// Whether a statement begins after a token of this kind, or after none.
-pub fn opens_statement(previous: Option<Kind>) -> bool {
-    matches!(previous, None | Some(Kind::Separator | Kind::Keyword(Keyword::Then | Keyword::Else)))
+pub fn opens_statement(previous: Option<TokenKind>) -> bool {
+    matches!(previous, None | Some(TokenKind::Separator | TokenKind::Keyword(Keyword::Then | Keyword::Else)))
 }
 
 /// The names of the variables and arrays in a line, and whether each is being given a value.
@@ -70,10 +75,10 @@ pub fn names(tokens: &[Token]) -> impl Iterator<Item = (Token, bool)> {
     let (mut previous, mut is_in_list) = (None, false);
     tokens.iter().filter_map(move |&token| {
         let before = previous.replace(token.kind);
-        is_in_list =
-            is_in_list && !opens_statement(before) || matches!(token.kind, Kind::Keyword(Input | Read | Dim | Common));
-        let is_set = is_in_list || opens_statement(before) || matches!(before, Some(Kind::Keyword(Let | For)));
-        (token.kind == Kind::Name && before != Some(Kind::Keyword(Fn))).then_some((token, is_set))
+        is_in_list = is_in_list && !opens_statement(before)
+            || matches!(token.kind, TokenKind::Keyword(Input | Read | Dim | Common));
+        let is_set = is_in_list || opens_statement(before) || matches!(before, Some(TokenKind::Keyword(Let | For)));
+        (token.kind == TokenKind::Name && before != Some(TokenKind::Keyword(Fn))).then_some((token, is_set))
     })
 }
 
@@ -84,55 +89,68 @@ pub fn word(text: &str) -> &str {
 }
 
 impl Lexer<'_> {
+    fn ignores_blanks(&self) -> bool {
+        self.reading.dialect.grammar.ignores_blanks && !self.reading.is_spaced
+    }
+
     fn starts_statement(&self) -> bool {
         opens_statement(self.previous)
     }
 
     /// The next token and what follows it; nothing at the end of the line or at a comment.
-    fn next<'a>(&self, text: &'a str) -> Option<(&'a str, Kind)> {
+    fn next<'a>(&self, text: &'a str) -> Option<(&'a str, TokenKind, Option<&'static Word>)> {
+        let is_raw = matches!(self.previous, Some(TokenKind::Keyword(Keyword::Data | Keyword::Image)));
+        if !is_raw && text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return Some(self.word(text));
+        }
+        self.other_than_word(text).map(|(rest, kind)| (rest, kind, None))
+    }
+
+    fn other_than_word<'a>(&self, text: &'a str) -> Option<(&'a str, TokenKind)> {
         let grammar = &self.reading.dialect.grammar;
         match self.previous {
-            Some(Kind::Keyword(Keyword::Data)) => return Some((&text[self.data_length(text)..], Kind::Raw)),
-            Some(Kind::Keyword(Keyword::Image)) => return Some(("", Kind::Raw)),
+            Some(TokenKind::Keyword(Keyword::Data)) => return Some((&text[self.data_length(text)..], TokenKind::Raw)),
+            Some(TokenKind::Keyword(Keyword::Image)) => return Some(("", TokenKind::Raw)),
             _ => {}
         }
         let first = text.chars().next()?;
         let after = &text[first.len_utf8()..];
-        let follows_value =
-            matches!(self.previous, Some(Kind::Name | Kind::Number(..) | Kind::Text | Kind::Raw | Kind::Symbol(')')));
+        let follows_value = matches!(
+            self.previous,
+            Some(TokenKind::Name | TokenKind::Number(..) | TokenKind::Text | TokenKind::Raw | TokenKind::Symbol(')'))
+        );
         let kind = match first {
-            'A'..='Z' | 'a'..='z' => return Some(self.word(text)),
             '0'..='9' | '.' => return self.number(text),
-            '&' if grammar.symbols.contains('&')
+            '&' if grammar.has_radix_numbers
                 && let Ok((rest, value)) = number::radix(text) =>
             {
-                return Some((rest, Kind::Number(value, Some(Type::Integer))));
+                return Some((rest, TokenKind::Number(value, Some(Type::Integer))));
             }
             '\'' if grammar.apostrophe == Apostrophe::CharacterCode
                 && let Ok((rest, code)) = byte::<_, ()>(after) =>
             {
-                return Some((rest, Kind::Character(code)));
+                return Some((rest, TokenKind::Character(code)));
             }
             '\'' if grammar.apostrophe == Apostrophe::Quote
                 && !follows_value
                 && !self.starts_statement()
                 && let Some((_, rest)) = after.split_once('\'') =>
             {
-                return Some((rest, Kind::Text));
+                return Some((rest, TokenKind::Text));
             }
-            _ if let Some((_, rest)) = fields::quoted(text) => return Some((rest, Kind::Text)),
-            '*' if grammar.symbols.contains('*') && after.starts_with('*') => {
-                return Some((&after[1..], Kind::Symbol('^')));
+            _ if let Some((_, rest)) = fields::quoted(text) => return Some((rest, TokenKind::Text)),
+            _ if let Some(rest) = grammar.other_power_sign.and_then(|sign| text.strip_prefix(sign)) => {
+                return Some((rest, TokenKind::Symbol('^')));
             }
             '’' | '‘' if grammar.comment_marks.contains('\'') => return None,
             _ if grammar.comment_marks.contains(first) => return None,
-            _ if grammar.separators.contains(first) => Kind::Separator,
-            _ if grammar.print_marks.contains(first) => Kind::Keyword(Keyword::Print),
-            '[' if grammar.symbols.contains('^') => Kind::Symbol('^'),
-            '↑' => Kind::Symbol('^'),
-            '−' | '‐'..='―' => Kind::Symbol('-'),
-            '×' => Kind::Symbol('*'),
-            _ => Kind::Symbol(first),
+            _ if grammar.separators.contains(first) => TokenKind::Separator,
+            _ if grammar.print_marks.contains(first) => TokenKind::Keyword(Keyword::Print),
+
+            '↑' => TokenKind::Symbol('^'),
+            '−' | '‐'..='―' => TokenKind::Symbol('-'),
+            '×' => TokenKind::Symbol('*'),
+            _ => TokenKind::Symbol(first),
         };
         Some((after, kind))
     }
@@ -146,56 +164,73 @@ impl Lexer<'_> {
         if statement[..comment].ends_with([' ', '\t']) { comment } else { statement.len() }
     }
 
-    fn number<'a>(&self, text: &'a str) -> Option<(&'a str, Kind)> {
+    fn number<'a>(&self, text: &'a str) -> Option<(&'a str, TokenKind)> {
         let grammar = &self.reading.dialect.grammar;
         let (mut rest, (mut value, is_double)) = number::decimal(text).ok()?;
-        if grammar.ignores_blanks && rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+        if self.ignores_blanks() && rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
             rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == '.');
             value = number::read(&text[..text.len() - rest.len()]).0;
         }
         let (rest, suffix) = opt(one_of::<_, _, ()>(grammar.suffixes)).parse(rest).ok()?;
         let implied = (is_double && grammar.suffixes.contains('#')).then_some(Type::Double);
-        Some((rest, Kind::Number(value, suffix.and_then(Type::of_suffix).or(implied))))
+        Some((rest, TokenKind::Number(value, suffix.and_then(Type::of_suffix).or(implied))))
     }
 
     /// The keywords of this dialect that `text` begins with, longest first.
-    fn keywords(&self, text: &str) -> impl Iterator<Item = &'static Spelling> {
-        keywords::at_start_of(text).filter(|spelling| {
-            let is_in_place = match spelling.keyword.role() {
+    fn keywords(&self, text: &str) -> impl Iterator<Item = &'static Word> {
+        self.reading.dialect.words.get().at_start_of(text).filter(|word| {
+            let is_in_place = match word.keyword.role() {
                 Role::After(heads) => self.head.is_some_and(|head| heads.contains(&head)),
-                _ => true,
+                _ => !word.needs_bracket || text[word.spelling.len()..].starts_with('('),
             };
-            spelling.dialects & self.reading.dialect.vocabulary != 0 && is_in_place
+            is_in_place && !word.is_variable
         })
     }
 
-    fn word<'a>(&self, text: &'a str) -> (&'a str, Kind) {
+    fn word<'a>(&self, text: &'a str) -> (&'a str, TokenKind, Option<&'static Word>) {
         let Reading { is_spaced, names, .. } = self.reading;
         let word = word(text);
-        let whole_name = || (self.past_suffix(&text[word.trim_end_matches('$').len()..]), Kind::Name);
+        let past_whole_name = || self.past_suffix(&text[word.trim_end_matches('$').len()..]);
         if !names.is_empty() && names.contains(&word.to_ascii_uppercase()) {
-            return whole_name();
-        } else if let Ok((rest, keyword)) = go(text) {
-            return (rest, Kind::Keyword(keyword));
+            return (past_whole_name(), TokenKind::Name, None);
         }
-        match self.keywords(text).find(|spelling| !is_spaced || self.stands_alone(spelling, text, word)) {
-            Some(spelling) => (&text[spelling.text.len()..], Kind::Keyword(spelling.keyword)),
-            None if *is_spaced => whole_name(),
-            None => (self.past_suffix(self.past_crunched_name(text)), Kind::Name),
+        if let Ok((rest, keyword)) = go(text) {
+            return (rest, TokenKind::Keyword(keyword), None);
+        }
+        if let Some(found) = self.keywords(text).find(|found| !is_spaced || self.stands_alone(found, text, word)) {
+            return (&text[found.spelling.len()..], TokenKind::Keyword(found.keyword), Some(found));
+        }
+        let rest = if *is_spaced { past_whole_name() } else { self.past_suffix(self.past_crunched_name(text)) };
+        match self.variable_with_meaning(&text[..text.len() - rest.len()], rest) {
+            Some(found) => (rest, TokenKind::Keyword(found.keyword), Some(found)),
+            None => (rest, TokenKind::Name, None),
         }
     }
 
+    /// The computer's own variable that a name stands for, as `TIME$` does for the Commodore's TI$.
+    fn variable_with_meaning(&self, name: &str, rest: &str) -> Option<&'static Word> {
+        let is_array = rest.trim_start().starts_with('(');
+        let is_plain = !is_array && !name.ends_with('%') && self.previous != Some(TokenKind::Keyword(Keyword::Fn));
+        self.reading.dialect.words.get().with_initial_of(name).iter().find(|word| {
+            let stem = word.spelling.trim_end_matches('$');
+            let has_stem = name.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem));
+            word.is_variable && is_plain && has_stem && name.ends_with('$') == word.spelling.ends_with('$')
+        })
+    }
+
     /// Whether, in a spaced listing, a keyword at the start of `word` is that keyword rather than the start of a name.
-    fn stands_alone(&self, spelling: &Spelling, text: &str, word: &str) -> bool {
-        use Keyword::{Data, Else, Fn, Gosub, Goto, Rem, Restore, Then, Usr};
-        let tail = word.get(spelling.text.len()..).unwrap_or_default();
+    fn stands_alone(&self, found: &Word, text: &str, word: &str) -> bool {
+        use Keyword::{Data, Else, Fn, Gosub, Goto, Rem, Restore, Then};
+        let tail = word.get(found.spelling.len()..).unwrap_or_default();
         let after = text[word.len()..].trim_start_matches(['%', '!', '#']);
         let is_assigned = after.trim_start().starts_with(['=', '(']);
-        match spelling.keyword {
+        // Machine code is called as USR0 to USR9.
+        let may_touch_number = matches!(found.keyword, Goto | Gosub | Then | Else | Restore) || found.spelling == "USR";
+        match found.keyword {
             Fn => true,
             Rem | Data => tail.is_empty() || self.starts_statement() && !is_assigned,
-            Goto | Gosub | Then | Else | Restore | Usr => tail.bytes().all(|byte| byte.is_ascii_digit()),
-            _ => tail.is_empty() && !text[word.len()..].starts_with(['%', '!']) || spelling.text.ends_with('$'),
+            _ if may_touch_number => tail.bytes().all(|byte| byte.is_ascii_digit()),
+            _ => tail.is_empty() && !text[word.len()..].starts_with(['%', '!']) || found.spelling.ends_with('$'),
         }
     }
 
@@ -203,7 +238,7 @@ impl Lexer<'_> {
     fn past_crunched_name<'a>(&self, text: &'a str) -> &'a str {
         let mut rest = &text[1..];
         loop {
-            let next = if self.reading.dialect.grammar.ignores_blanks { rest.trim_start() } else { rest };
+            let next = if self.ignores_blanks() { rest.trim_start() } else { rest };
             let is_name = next.starts_with(|c: char| c.is_ascii_alphanumeric());
             if !is_name || self.keywords(next).next().is_some() || go(next).is_ok() {
                 return if next.starts_with('$') { next } else { rest };

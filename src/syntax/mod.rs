@@ -5,23 +5,26 @@ mod cursor;
 mod declaration;
 mod expression;
 pub mod hints;
+mod input_output;
 pub mod lexer;
+mod patterned;
+mod references;
 mod statement;
-mod transfer;
 pub mod tree;
 
 use std::collections::HashSet;
 
-use cursor::{Cursor, Parsed};
-use lexer::Token;
-use tree::{Kind, Statement};
+use cursor::{Cursor, Parsed, Problem};
+use lexer::{Token, TokenKind};
+pub use references::references;
+use tree::{Statement, StatementKind, Target};
 
 use crate::diagnostic::Span;
 use crate::dialect::Dialect;
 use crate::dialect::keywords::Keyword;
 
 /// How a listing is to be read. It is decided once for the whole listing, so that no name has two meanings.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Reading {
     pub dialect: Dialect,
     /// Keywords stand apart, so that `TOTAL` is a name. Otherwise they are found anywhere, as in `FORI=STOT`.
@@ -40,50 +43,69 @@ pub fn parse(code: &str, reading: &Reading) -> Vec<Statement> {
     statements(code, &lexer::tokens(code, reading), reading)
 }
 
-/// A statement that cannot be read becomes `Kind::Bad`, and reading goes on after it.
+/// A statement that cannot be read becomes `StatementKind::Bad`, and reading goes on after it.
 pub fn statements(code: &str, tokens: &[Token], reading: &Reading) -> Vec<Statement> {
-    let mut input = Cursor { tokens, code, grammar: &reading.dialect.grammar, last: Span::default(), depth: 0 };
+    let dialect = &reading.dialect;
+    let mut input = Cursor { tokens, code, dialect, grammar: &dialect.grammar, last: Span::default(), depth: 0 };
     let mut line = Vec::new();
     while let Some(kind) = input.peek() {
+        if kind == TokenKind::Separator {
+            input = input.advance();
+            continue;
+        }
         let count = line.len();
-        input = match kind {
-            lexer::Kind::Separator => input.advance(),
-            _ => whole_statement(input, &mut line).map(|(rest, ())| rest).unwrap_or_else(|error| {
+        input = match whole_statement(input, &mut line) {
+            Ok((rest, ())) => rest,
+            Err(error) => {
                 let rest = input.advance().past_statement();
+                let skipped = &input.tokens[..input.tokens.len() - rest.tokens.len()];
+                let kind = StatementKind::Bad(Problem::from(error).into_fault(code), seeming_targets(skipped));
                 line.truncate(count);
-                if let nom::Err::Error(problem) | nom::Err::Failure(problem) = error {
-                    line.push(Statement {
-                        kind: Kind::Bad(problem.into_fault(code)),
-                        span: input.span().to(rest.last),
-                    });
-                }
+                line.push(Statement { kind, span: input.span().to(rest.last) });
                 rest
-            }),
+            }
         };
     }
     line
 }
 
+/// The numbers that follow a word such as GOTO in a statement that cannot be read, so that it can be mended after RENUM.
+fn seeming_targets(tokens: &[Token]) -> Vec<Target> {
+    let mut targets = Vec::new();
+    let mut is_after_jump = false;
+    for token in tokens {
+        match token.kind {
+            TokenKind::Number(line, _) if is_after_jump => targets.push(Target { line: line as u32, span: token.span }),
+            TokenKind::Symbol(',') => {}
+            TokenKind::Keyword(Keyword::Goto | Keyword::Gosub | Keyword::Then | Keyword::Of) => is_after_jump = true,
+            _ => is_after_jump = token.word.is_some_and(|word| matches!(word.spelling, "LIST" | "DELETE")),
+        }
+    }
+    targets
+}
+
 /// Adds one statement to `line`, with the marks that its modifiers stand for.
 fn whole_statement<'a>(input: Cursor<'a>, line: &mut Vec<Statement>) -> Parsed<'a, ()> {
     let previous = line.last().filter(|previous| previous.span.range().end == input.last.range().end);
-    let follows_branch = previous.is_some_and(|previous| matches!(previous.kind, Kind::If(_) | Kind::Else));
+    let follows_branch =
+        previous.is_some_and(|previous| matches!(previous.kind, StatementKind::If(_) | StatementKind::Else));
     let (mut rest, kind) = match input.peek() {
-        Some(lexer::Kind::Number(..)) if follows_branch => {
-            control::target(input).map(|(rest, to)| (rest, Kind::Goto(to)))?
+        Some(lexer::TokenKind::Number(..)) if follows_branch => {
+            control::target(input).map(|(rest, to)| (rest, StatementKind::Goto(to)))?
         }
         _ => statement::statement(input)?,
     };
     let span = input.span().to(rest.last);
-    let (first, is_branch) = (line.len(), matches!(kind, Kind::If(_) | Kind::Else));
-    let is_jump = matches!(kind, Kind::Goto(_) | Kind::Gosub(_));
-    let ends_guard = follows_branch && matches!(kind, Kind::Goto(_)) && input.grammar.runs_on_after_jump;
+    let first = line.len();
+    let is_branch = matches!(kind, StatementKind::If(_) | StatementKind::Else);
+    let is_jump = matches!(kind, StatementKind::Goto(_) | StatementKind::Gosub(_) | StatementKind::On { .. });
+    let ends_guard = follows_branch && matches!(kind, StatementKind::Goto(_)) && input.grammar.runs_on_after_jump;
     line.push(Statement { kind, span });
     if is_branch {
         return Ok((rest, ()));
     }
     while rest.ends_statement()
-        && matches!(rest.peek(), Some(lexer::Kind::Keyword(keyword)) if keyword != Keyword::Else)
+        && matches!(rest.peek(), Some(lexer::TokenKind::Keyword(keyword)) if keyword != Keyword::Else)
     {
         let (after, (opening, closing)) = control::modifier(rest)?;
         let span = rest.span().to(after.last);
@@ -93,10 +115,10 @@ fn whole_statement<'a>(input: Cursor<'a>, line: &mut Vec<Statement>) -> Parsed<'
     }
     if is_jump && input.grammar.skips_after_jump && !rest.ends_statement() {
         let after = rest.past_statement();
-        line.push(Statement { kind: Kind::Ignored, span: rest.span().to(after.last) });
+        line.push(Statement { kind: StatementKind::Ignored, span: rest.span().to(after.last) });
         return Ok((after, ()));
-    } else if ends_guard && rest.peek() == Some(lexer::Kind::Separator) && line.len() == first + 1 {
-        line.push(Statement { kind: Kind::EndIf, span });
+    } else if ends_guard && rest.peek() == Some(lexer::TokenKind::Separator) && line.len() == first + 1 {
+        line.push(Statement { kind: StatementKind::EndIf, span });
     }
     if rest.ends_statement() { Ok((rest, ())) } else { rest.expected("the end of the statement") }
 }

@@ -4,10 +4,12 @@
 use std::rc::Rc;
 
 use crate::diagnostic::{Fault, Span};
-use crate::dialect::keywords::Keyword;
-use crate::format::Type;
-use crate::format::fields::Field;
-use crate::text::Text;
+use crate::dialect::statements::{InputStyle, Loading, Matrix, Movement, Output, Resume, Spacing, Supply};
+use crate::dialect::vocabulary::{self, FunctionForm};
+use crate::value::Type;
+use crate::value::fields::Field;
+use crate::value::operator::Operator;
+use crate::value::text::Text;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
@@ -18,65 +20,37 @@ pub struct Name {
 
 #[derive(Clone, Debug)]
 pub struct Expression {
-    pub form: Form,
+    pub kind: ExpressionKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum ExpressionKind {
     /// With its type, if the way that it is written gives it one.
     Number(f64, Option<Type>),
     Text(Text),
     Variable(Name),
     Element(Name, Vec<Expression>),
     /// A built-in function, or NOT.
-    Function(Keyword, Vec<Expression>),
+    Function(FunctionForm, Vec<Expression>),
     /// A function that DEF defines.
     Call(Name, Vec<Expression>),
     Negate(Box<Expression>),
-    Binary(Operator, Box<[Expression; 2]>),
+    /// A value, then operators with their right sides, applied from left to right. A list keeps the tree shallow
+    /// however long a sum is.
+    Operations(Box<Expression>, Vec<(Operator, Expression)>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-    /// `\`.
-    Quotient,
-    Modulo,
-    Min,
-    Max,
-    And,
-    Or,
-    Xor,
-    Eqv,
-    Imp,
-    Compare(Test),
-}
-
-/// A comparison, as the set of orders that make it true.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Test(pub u8);
-
-impl Test {
-    pub const LESS: Self = Self(1);
-    pub const EQUAL: Self = Self(2);
-    pub const AT_MOST: Self = Self(3);
-    pub const GREATER: Self = Self(4);
-    pub const UNEQUAL: Self = Self(5);
-    pub const AT_LEAST: Self = Self(6);
-
-    #[inline]
-    pub fn holds<T: PartialOrd + ?Sized>(self, a: &T, b: &T) -> bool {
-        a.partial_cmp(b).is_some_and(|order| self.0 >> (order as i8 + 1) & 1 == 1)
-    }
-
-    /// This test if `outcome` is true, and its opposite if not.
-    pub fn giving(self, outcome: bool) -> Self {
-        if outcome { self } else { Self(self.0 ^ 7) }
+impl Expression {
+    /// The expressions directly inside this one.
+    pub fn parts(&self) -> Vec<&Self> {
+        use ExpressionKind as E;
+        match &self.kind {
+            E::Number(..) | E::Text(_) | E::Variable(_) => Vec::new(),
+            E::Element(_, parts) | E::Function(_, parts) | E::Call(_, parts) => parts.iter().collect(),
+            E::Negate(inner) => vec![inner],
+            E::Operations(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, right)| right)).collect(),
+        }
     }
 }
 
@@ -87,26 +61,40 @@ pub struct Target {
     pub span: Span,
 }
 
-/// An expression, and whether it must be true (IF, WHILE) or false (UNLESS, UNTIL).
+impl Target {
+    /// Nothing stood between two commas in the list of an ON.
+    pub fn is_gap(self) -> bool {
+        self.line == 0 && self.span.range().is_empty()
+    }
+}
+
 #[derive(Clone, Debug)]
-pub struct Condition(pub Expression, pub bool);
+pub struct Condition {
+    pub test: Expression,
+    /// True for IF and WHILE, and false for UNLESS and UNTIL.
+    pub wanted: bool,
+}
 
 #[derive(Debug)]
 pub struct Statement {
-    pub kind: Kind,
+    pub kind: StatementKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Kind {
-    /// Could not be read. It fails when it is reached.
-    Bad(Fault),
+pub enum StatementKind {
+    /// Could not be read. It fails when it is reached. The lines that it seems to name are kept for RENUM.
+    Bad(Fault, Vec<Target>),
     /// Text that the original passed over. It earns a warning.
     Ignored,
     Let(Vec<Expression>, Expression),
     Swap(Expression, Expression),
     /// LSET or RSET.
-    Justify(Keyword, Expression, Expression),
+    Justify {
+        to: Expression,
+        from: Expression,
+        is_to_right: bool,
+    },
     /// DEC's CHANGE, between a string and an array of its codes.
     Change(Expression, Expression),
     /// HP's CONVERT, between a string and a number, and where to go if the string is none.
@@ -129,26 +117,28 @@ pub enum Kind {
     Goto(Target),
     Gosub(Target),
     Return(Option<Target>),
-    /// The keyword is GOTO or GOSUB.
-    On(Expression, Keyword, Vec<Target>),
+    On {
+        selector: Expression,
+        targets: Vec<Target>,
+        is_subroutine: bool,
+    },
     For(Box<For>),
     Next(Vec<Expression>),
     While(Condition),
     Wend,
     OnError(Option<Target>),
     Resume(Resume<Target>),
-    /// KEY or TIMER, with the key's number or the timer's period.
-    Trap(Keyword, Option<Expression>, Event<Target>),
+
     Run(Option<Target>),
-    Chain(Box<Chain<Expression>>),
+    Chain(Box<Chain>),
     /// The names that CHAIN passes on.
     Common(Vec<Expression>),
 
     Data(Vec<Field>),
     Read(Vec<Expression>),
     Restore(Option<Target>),
-    Print(Device<Expression>, Vec<PrintItem>),
-    Write(Device<Expression>, Vec<Expression>),
+    Print(Output<Expression>, Vec<PrintItem>),
+    Write(Output<Expression>, Vec<Expression>),
     Image(Text),
     Input(Box<Input>),
     /// HP's ENTER: a variable for the terminal's port; then the time allowed, and variables for the time taken and
@@ -156,9 +146,16 @@ pub enum Kind {
     Enter(Option<Expression>, Option<Box<[Expression; 3]>>),
     /// The file, then each width with its variable.
     Field(Expression, Vec<(Expression, Expression)>),
-    Close(Vec<Expression>),
-    /// A statement that is a keyword and a list of values, some of which may be left out.
-    Command(Keyword, Vec<Option<Expression>>),
+    /// A statement that has a pattern, with the parts of it that were given, by name and in order.
+    Command(vocabulary::Statement, Vec<(&'static str, Given)>),
+}
+
+#[derive(Debug)]
+pub enum Given {
+    Value(Expression),
+    Line(Target),
+    /// A word of the pattern, such as STEP.
+    Word,
 }
 
 #[derive(Debug)]
@@ -183,98 +180,37 @@ pub enum Limit {
     While(Condition),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Resume<Place> {
-    Again,
-    Next,
-    At(Place),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Event<Place> {
-    /// The subroutine to call, if any.
-    Handler(Option<Place>),
-    /// ON, OFF or STOP.
-    Switch(Keyword),
-}
-
 /// CHAIN, MERGE, LOAD, or RUN with a file.
-#[derive(Clone, Debug)]
-pub struct Chain<Value> {
-    pub keyword: Keyword,
-    pub file: Value,
-    pub line: Option<Value>,
-    pub merges: bool,
-    pub runs: bool,
-    pub keeps_all: bool,
-    pub closes_files: bool,
-    pub deletes: Option<(u32, u32)>,
-}
-
-impl<Value> Chain<Value> {
-    /// The same statement, once its values have been taken a stage further.
-    pub fn with<Next>(&self, file: Next, line: Option<Next>) -> Box<Chain<Next>> {
-        let Self { keyword, merges, runs, keeps_all, closes_files, deletes, .. } = *self;
-        Box::new(Chain { keyword, file, line, merges, runs, keeps_all, closes_files, deletes })
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Device<Number> {
-    Screen,
-    Printer,
-    File(Number),
+#[derive(Debug)]
+pub struct Chain {
+    pub file: Expression,
+    pub line: Option<Expression>,
+    pub loading: Loading,
+    /// Where the ends of the range to delete are written.
+    pub deleted_lines: Vec<Target>,
 }
 
 #[derive(Debug)]
 pub enum PrintItem {
     Value(Expression),
-    /// TAB, SPC, LIN, or LOCATE for the TRS-80's `@`.
-    Move(Keyword, Expression),
+    Move(Movement, Expression),
     Zone,
-    /// A format, or the number of the line that holds one, and its values. A keyword marks a move among them.
-    Using(Expression, Vec<(Option<Keyword>, Expression)>),
+    /// A format, or the number of the line that holds one, and its values. An image may have moves among them.
+    Using(Expression, Vec<(Option<Movement>, Expression)>),
     EndLine,
 }
 
 #[derive(Debug)]
 pub struct Input {
     pub file: Option<Expression>,
-    pub manner: Manner,
+    pub style: InputStyle,
     pub targets: Vec<Expression>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Manner {
-    pub prompt: Text,
-    pub shows_question: bool,
-    /// LINE INPUT: the reply is one string.
-    pub takes_line: bool,
-    /// DEC's INPUT LINE: that string ends in a carriage return and a line feed.
-    pub keeps_line_end: bool,
-    /// EduSystem's `INPUT $A`: the reply is a letter, and the variable gets its code.
-    pub takes_code: bool,
-    /// `INPUT;`: the cursor stays after the reply.
-    pub stays_on_line: bool,
 }
 
 /// In these an array is written as a variable, or as an element where that gives it new bounds.
 #[derive(Debug)]
 pub enum Mat {
-    /// The keyword is READ or INPUT.
-    Fill(Keyword, Vec<Expression>),
-    /// Each array, and whether a semicolon packs it.
-    Print(Vec<(Expression, bool)>),
+    Fill(Supply, Vec<Expression>),
+    Print(Vec<(Expression, Spacing)>),
     Assign(Expression, Matrix<Expression, Expression>),
-}
-
-#[derive(Debug)]
-pub enum Matrix<Array, Number> {
-    /// ZER, CON or IDN.
-    Constant(Keyword),
-    /// TRN or INV.
-    Function(Keyword, Array),
-    /// A copy is one times the array.
-    Scaled(Number, Array),
-    Combined(Operator, Array, Array),
 }

@@ -1,0 +1,100 @@
+//! Standard input, whether it is a terminal or a pipe, and the file of `--keys`.
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use basic::{Key, KeyReader};
+
+use super::system::{self, KeyMode};
+
+/// How long the rest of an escape sequence may take to arrive.
+const SEQUENCE_PATIENCE: Duration = Duration::from_millis(30);
+const PIPE_CHUNK: usize = 4096;
+
+pub enum Typed<T> {
+    Some(T),
+    NotYet,
+    Ended,
+}
+
+pub struct Input {
+    bytes: VecDeque<u8>,
+    has_ended: bool,
+    keys: KeyReader,
+    /// The keys of `--keys`, which a listing gets in place of standard input.
+    script: Option<KeyReader>,
+    key_mode: Option<KeyMode>,
+    pub is_terminal: bool,
+}
+
+impl Input {
+    pub fn new(script: Option<&[u8]>) -> Self {
+        let script = script.map(|bytes| {
+            let mut keys = KeyReader::default();
+            keys.push(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes));
+            keys
+        });
+        let is_terminal = io::stdin().is_terminal();
+        Self {
+            bytes: VecDeque::new(),
+            has_ended: false,
+            keys: KeyReader::default(),
+            script,
+            key_mode: None,
+            is_terminal,
+        }
+    }
+
+    /// Whether a person is typing the listing's keys.
+    pub fn is_live(&self) -> bool {
+        self.is_terminal && self.script.is_none()
+    }
+
+    /// Makes a terminal deliver single keys without echo, or puts it back.
+    pub fn set_key_mode(&mut self, is_wanted: bool) {
+        if !is_wanted {
+            self.key_mode = None;
+        } else if self.is_terminal && self.key_mode.is_none() {
+            self.key_mode = KeyMode::enter();
+        }
+    }
+
+    pub fn is_in_key_mode(&self) -> bool {
+        self.key_mode.is_some()
+    }
+
+    /// A terminal is read a byte at a time, so that what is typed ahead for the shell stays there for it.
+    pub fn byte(&mut self, patience: Duration) -> Typed<u8> {
+        if self.bytes.is_empty() && !self.has_ended {
+            match system::read(patience, if self.is_terminal { 1 } else { PIPE_CHUNK }) {
+                None => return Typed::NotYet,
+                // Ctrl-D at a terminal ends one read, not all of them.
+                Some(bytes) if bytes.is_empty() => self.has_ended = !self.is_terminal,
+                Some(bytes) => self.bytes.extend(bytes),
+            }
+        }
+        self.bytes.pop_front().map_or(Typed::Ended, Typed::Some)
+    }
+
+    /// Puts back bytes that were read in the search for something else.
+    pub fn unread(&mut self, bytes: &[u8]) {
+        self.bytes.extend(bytes);
+    }
+
+    pub fn key(&mut self, patience: Duration) -> Typed<Key> {
+        if let Some(script) = &mut self.script {
+            return script.next(true).map_or(Typed::Ended, Typed::Some);
+        }
+        loop {
+            if let Some(key) = self.keys.next(false) {
+                return Typed::Some(key);
+            }
+            match self.byte(if self.keys.is_empty() { patience } else { SEQUENCE_PATIENCE }) {
+                Typed::Some(byte) => self.keys.push(&[byte]),
+                Typed::Ended if self.keys.is_empty() => return Typed::Ended,
+                Typed::Ended | Typed::NotYet => return self.keys.next(true).map_or(Typed::NotYet, Typed::Some),
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What is particular to an operating system: the terminal's modes, waiting for input, and signals.
+
+#[cfg(unix)]
+mod unix;
+
+#[cfg(unix)]
+pub use unix::{KeyMode, Signals, read, size, write};
+
+/// The size of the terminal.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Size {
+    pub columns: usize,
+    pub rows: usize,
+    /// A cell's width and height in pixels, if the system knows them.
+    pub cell: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Output,
+    Messages,
+}

@@ -1,0 +1,52 @@
+//! The computers. Each folder has all that one adds to the language, and knows of no other.
+//! Deleting a folder, with its two lines here, leaves a working interpreter.
+
+mod pc;
+mod trs80;
+
+use std::sync::LazyLock;
+
+use crate::dialect::vocabulary::Dialects;
+use crate::dialect::{Dialect, teletypes};
+use crate::listing::TokenReader;
+use crate::runtime::Runtime;
+use crate::runtime::computer::Computer;
+use crate::runtime::teletype::Teletype;
+
+/// A dialect, with the computer that it ran on.
+pub struct Model {
+    pub dialect: &'static Dialect,
+    /// Sets up the screen, and returns the computer's own state.
+    pub switch_on: fn(&mut Runtime) -> Box<dyn Computer>,
+    /// The forms in which it saved listings.
+    pub token_readers: &'static [TokenReader],
+}
+
+const fn teletype(dialect: &'static Dialect) -> Model {
+    Model { dialect, switch_on: Teletype::switch_on, token_readers: &[] }
+}
+
+/// In the order that detection prefers them when the evidence is even.
+static MODELS: &[Model] = &[
+    teletype(&teletypes::ALTAIR),
+    teletype(&teletypes::ECMA55),
+    pc::MODEL,
+    teletype(&teletypes::DEC),
+    trs80::MODEL,
+    teletype(&teletypes::HP),
+    teletype(&teletypes::SWTPC),
+];
+
+pub fn dialects() -> Dialects {
+    static ALL: LazyLock<Vec<&Dialect>> = LazyLock::new(|| MODELS.iter().map(|model| model.dialect).collect());
+    Dialects(&ALL)
+}
+
+pub fn model_of(dialect: &Dialect) -> &'static Model {
+    MODELS.iter().find(|model| model.dialect.name == dialect.name).unwrap_or(&MODELS[0])
+}
+
+/// Each reader, with the name of its dialect.
+pub fn token_readers() -> Vec<(&'static str, TokenReader)> {
+    MODELS.iter().flat_map(|model| model.token_readers.iter().map(|&reader| (model.dialect.name, reader))).collect()
+}

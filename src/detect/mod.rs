@@ -1,0 +1,283 @@
+//! Chooses how to read a listing: every dialect is tried, and the one that makes the most sense of it wins.
+
+mod clues;
+mod intent;
+
+use std::collections::{HashMap, HashSet};
+
+use clues::Clues;
+
+use crate::diagnostic::Code;
+use crate::dialect::Dialect;
+use crate::dialect::keywords::Role;
+use crate::dialect::teletypes::ALTAIR;
+use crate::dialect::vocabulary::{Dialects, Word};
+use crate::syntax::lexer::{self, Token};
+use crate::syntax::{self, Reading, tree};
+
+/// A line's number, if it has one, and its code.
+pub type Source<'a> = (Option<u32>, &'a str);
+
+/// What it costs a reading that a statement makes no sense in it. A mere clue costs 1.
+pub const FAULT: usize = 4;
+
+/// A reading that costs this much is given up, so that a huge listing is not read in full by every dialect.
+const HOPELESS: usize = 1000 * FAULT;
+/// Past this many lines, only so many of each shape are read.
+const MOST_WRITTEN_LINES: usize = 10_000;
+const LINES_OF_A_SHAPE: usize = 20;
+/// Fewer short forms than this, such as `NEX`, are more likely slips than a habit.
+const FEWEST_ABBREVIATIONS: usize = 3;
+
+/// Something in the listing that speaks against a reading.
+#[derive(Clone)]
+pub struct Objection {
+    pub cost: usize,
+    pub line: Option<u32>,
+    /// The words that show it.
+    pub quote: String,
+}
+
+/// The outcome of reading the whole listing one way.
+struct Trial {
+    reading: Reading,
+    objections: Vec<Objection>,
+    /// How many lines were left when it was given up.
+    unread: usize,
+    /// How many names appear only once, as the pieces of a misread word do.
+    lone_names: usize,
+    /// Words that failed as statements, but would do as names.
+    assigned_words: HashSet<String>,
+}
+
+/// Where a name first stands, and how often it is set and read.
+struct Sightings {
+    line: Option<u32>,
+    sets: usize,
+    reads: usize,
+}
+
+impl Trial {
+    fn cost(&self) -> usize {
+        self.objections.iter().map(|objection| objection.cost).sum::<usize>() + self.unread
+    }
+}
+
+/// The lines to judge by. A listing too long for any old machine was written by a program, and repeats itself; so of
+/// its lines that differ only in their long numbers, a few are enough.
+fn sample<'a>(lines: &[Source<'a>]) -> Vec<Source<'a>> {
+    let mut seen: HashMap<Vec<u8>, usize> = HashMap::new();
+    let mut is_fresh = |code: &str| {
+        let runs = code.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        let shape: Vec<&[u8]> =
+            runs.map(|run| if run.len() > 2 && run[0].is_ascii_digit() { b"000" } else { run }).collect();
+        *seen.entry(shape.concat()).and_modify(|count| *count += 1).or_insert(1) <= LINES_OF_A_SHAPE
+    };
+    lines.iter().copied().filter(|(_, code)| lines.len() <= MOST_WRITTEN_LINES || is_fresh(code)).collect()
+}
+
+/// The dialect as it stands for this listing.
+fn adapted(dialect: &Dialect, lines: &[Source<'_>]) -> Dialect {
+    let mut adapted = *dialect;
+    let codes: Vec<&str> = lines.iter().map(|&(_, code)| code).collect();
+    (dialect.habits.adapt)(&mut adapted, &codes);
+    adapted
+}
+
+/// The reading for a dialect that the user named.
+pub fn reading_for(dialect: &Dialect, lines: &[Source<'_>], known: Dialects) -> Reading {
+    let mut reading = if dialect.grammar.may_be_spaced {
+        best_trial(dialect, &sample(lines), usize::MAX, known).reading
+    } else {
+        Reading::new(*dialect, false)
+    };
+    reading.dialect = adapted(&reading.dialect, lines);
+    reading
+}
+
+/// The best reading, adjusted to do what the author meant, and the evidence for it in words.
+/// `only` settles the dialect.
+pub fn detect(lines: &[Source<'_>], only: Option<&str>, keeps_case: bool, known: Dialects) -> (Reading, String) {
+    let mut best: Option<Trial> = None;
+    let mut rivals: Vec<Trial> = Vec::new();
+    let mut lines = sample(lines);
+    let clues = Clues::gather(&lines, known);
+    for dialect in known.iter().filter(|dialect| only.is_none_or(|name| name == dialect.name)) {
+        let objections = clues.against(dialect);
+        let to_beat = best.as_ref().map_or(usize::MAX, Trial::cost);
+        let mut trial = best_trial(dialect, &lines, to_beat.min(HOPELESS), known);
+        trial.objections.extend(objections);
+        if trial.cost() < to_beat {
+            // The next dialect meets these lines first, and is given up at once if they are slips.
+            let faulty: HashSet<Option<u32>> = trial.objections.iter().map(|objection| objection.line).collect();
+            lines.sort_by_key(|(line, _)| (!faulty.contains(line), *line));
+            rivals.extend(best.replace(trial));
+        }
+        if best.as_ref().is_some_and(|best| best.cost() == 0) {
+            break;
+        }
+    }
+    let Trial { mut reading, objections, .. } = best.expect("some dialect is always tried");
+    let ours: HashSet<Option<u32>> = objections.iter().filter(|it| it.cost >= FAULT).map(|it| it.line).collect();
+    let mut seen = HashSet::new();
+    let quotes: Vec<String> = (rivals.iter().rev().flat_map(|rival| &rival.objections))
+        .filter(|objection| !ours.contains(&objection.line) && seen.insert(objection.line))
+        .take(3)
+        .map(|objection| format!("`{}` in line {}", objection.quote, objection.line.unwrap_or(0)))
+        .collect();
+    let evidence = match (only.is_some(), quotes.is_empty()) {
+        (true, _) => "its file says so".into(),
+        (_, true) if rivals.is_empty() => "nothing in it calls for another dialect".into(),
+        (_, true) => "it has the fewest faults that way".into(),
+        _ => format!("of {}", quotes.join(", ")),
+    };
+    clues.intent.adjust(&mut reading.dialect, keeps_case);
+    reading.dialect = adapted(&reading.dialect, &lines);
+    (reading, evidence)
+}
+
+/// Tries the listing spaced, crunched, and with its awkward names protected. A trial is given up when it costs
+/// `to_beat`.
+fn best_trial(dialect: &Dialect, lines: &[Source<'_>], to_beat: usize, known: Dialects) -> Trial {
+    let attempt = |is_spaced, to_beat| {
+        let plain = trial(Reading::new(*dialect, is_spaced), lines, to_beat, known);
+        if plain.assigned_words.is_empty() || !dialect.grammar.may_be_spaced {
+            return plain;
+        }
+        let protected =
+            trial(Reading { names: plain.assigned_words.clone(), ..plain.reading.clone() }, lines, to_beat, known);
+        if protected.cost() < plain.cost() { protected } else { plain }
+    };
+    let spaced = dialect.grammar.may_be_spaced.then(|| attempt(true, to_beat));
+    let crunched = attempt(false, spaced.as_ref().map_or(to_beat, |spaced| to_beat.min(spaced.cost() + 1)));
+    let rank = |trial: &Trial| (trial.cost(), trial.reading.names.len(), trial.lone_names);
+    spaced.filter(|spaced| rank(spaced) <= rank(&crunched)).unwrap_or(crunched)
+}
+
+fn trial(reading: Reading, lines: &[Source<'_>], to_beat: usize, known: Dialects) -> Trial {
+    let (mut objections, mut abbreviations) = (Vec::new(), Vec::new());
+    let (mut total, mut unread) = (0, lines.len());
+    let mut assigned_words = HashSet::new();
+    let mut names: HashMap<&str, Sightings> = HashMap::new();
+    for &(line, code) in lines {
+        let tokens = lexer::tokens(code, &reading);
+        let mut worst: Option<Objection> = None;
+        for statement in syntax::statements(code, &tokens, &reading) {
+            let text = &code[statement.span.range()];
+            let cost = match statement.kind {
+                tree::StatementKind::Bad(fault, _) => {
+                    let blocked = fault.span.filter(|_| fault.code == Code::NOT_A_VARIABLE);
+                    assigned_words.extend(assigned_word(text).or_else(|| free_word(&code[blocked?.range().start..])));
+                    // A statement that we know and do not support speaks for its dialect, if it is no name.
+                    if fault.code == Code::UNSUPPORTED { 1 } else { FAULT }
+                }
+                // What Microsoft passes over after a jump may be another dialect's ELSE, OF, separator or comment.
+                tree::StatementKind::Ignored
+                    if ["ELSE", "OF", "\\", "'"].iter().any(|it| text.to_ascii_uppercase().starts_with(it)) =>
+                {
+                    FAULT
+                }
+                _ => continue,
+            };
+            if worst.as_ref().is_none_or(|worst| cost > worst.cost) {
+                worst = Some(Objection { cost, line, quote: text.chars().take(30).collect() });
+            }
+        }
+        // A line counts once, or a slip would weigh most against the dialect that cuts it into the most statements.
+        let worst = worst
+            .or_else(|| false_remark(code, &tokens).map(|(word, cost)| Objection { cost, line, quote: word.into() }));
+        total += worst.as_ref().map_or(0, |worst| worst.cost);
+        unread -= 1;
+        objections.extend(worst);
+        let short_forms = tokens.iter().filter_map(|token| abbreviation(code, token));
+        abbreviations.extend(short_forms.map(|word| Objection { cost: FAULT, line, quote: word.into() }));
+        for (token, is_set) in lexer::names(&tokens) {
+            let sightings = names.entry(&code[token.span.range()]).or_insert(Sightings { line, sets: 0, reads: 0 });
+            if is_set {
+                sightings.sets += 1;
+            } else {
+                sightings.reads += 1;
+            }
+        }
+        // Protecting names may yet mend what has failed so far.
+        if total >= to_beat && (assigned_words.is_empty() || !reading.dialect.grammar.may_be_spaced) {
+            break;
+        }
+    }
+    // `PRI` is two letters short, which is no slip.
+    let vocabulary = reading.dialect.words.get();
+    let is_one_short =
+        |short: &Objection| vocabulary.named(&short.quote).is_some_and(|word| word.keyword.spelling().len() == 4);
+    if abbreviations.len() < FEWEST_ABBREVIATIONS && abbreviations.iter().all(is_one_short) {
+        objections.append(&mut abbreviations);
+    }
+    objections.extend(misread_keywords(&names, &reading.dialect, known));
+    let lone_names = names.values().filter(|name| name.sets + name.reads == 1).count();
+    Trial { reading, objections, unread, lone_names, assigned_words }
+}
+
+/// The token's text, if it is the first three letters of a longer statement or of THEN.
+fn abbreviation<'a>(code: &'a str, token: &Token) -> Option<&'a str> {
+    let lexer::TokenKind::Keyword(keyword) = token.kind else { return None };
+    let may_be_short = keyword.spelling().len() > 3 && matches!(keyword.role(), Role::Statement | Role::Inner);
+    Some(&code[token.span.range()]).filter(|text| may_be_short && text.len() == 3)
+}
+
+/// A name such as `REMAINDER` or a stray `!` that has been taken for a comment, and what that costs the reading.
+fn false_remark<'a>(code: &'a str, tokens: &[Token]) -> Option<(&'a str, usize)> {
+    let rest = code[tokens.last().map_or(0, |last| last.span.range().end)..].trim_start();
+    if rest.trim_end() == "!" && !lexer::opens_statement(tokens.last().map(|last| last.kind)) {
+        return Some((rest, FAULT));
+    }
+    let word = Some(lexer::word(rest)).filter(|word| word.len() > "REMX".len())?;
+    match tokens.last().map(|last| last.kind) {
+        Some(lexer::TokenKind::Number(..) | lexer::TokenKind::Raw) => None,
+        last if !lexer::opens_statement(last) => Some((word, FAULT)),
+        _ => {
+            rest[word.len()..].trim_start().strip_prefix('=').filter(|value| !value.starts_with('=')).map(|_| (word, 1))
+        }
+    }
+}
+
+/// Names that are really another dialect's keywords: a `TIMER` that is never set, or a `DIGITS` that is never read.
+fn misread_keywords(names: &HashMap<&str, Sightings>, dialect: &Dialect, known: Dialects) -> Vec<Objection> {
+    let mut objections = Vec::new();
+    for (name, sightings) in names {
+        // Where blanks mean nothing, `A MOD B` is one name.
+        for part in name.split(' ').filter(|part| part.len() > 2 && dialect.words.get().named(part).is_none()) {
+            let uses = |count: fn(&Sightings) -> usize| names.get(part).map_or(0, count) + count(sightings);
+            let is_misread = |word: &&Word| {
+                // The SWTPC's settings are written as assignments are.
+                let is_setting = word.statements.iter().any(|form| form.pattern.starts_with("[=]"));
+                let is_value = !word.functions.is_empty() && !word.is_other_spelling;
+                (word.is_inner() || is_value) && uses(|it| it.sets) == 0 || is_setting && uses(|it| it.reads) == 0
+            };
+            if let Some(word) = known.words_named(part).find(is_misread) {
+                objections.push(Objection { cost: FAULT, line: sightings.line, quote: word.spelling.into() });
+            }
+        }
+    }
+    objections.sort_by(|a, b| (a.line, &a.quote).cmp(&(b.line, &b.quote)));
+    objections
+}
+
+/// The word that a failed statement gives a value to, as in `COLOR=2` or `FOR TOTAL=1 TO 9`.
+fn assigned_word(statement: &str) -> Option<String> {
+    let upper = statement.split('"').next().unwrap_or_default().to_ascii_uppercase();
+    let declared = ["LET ", "FOR ", "DIM ", "INPUT ", "READ "].iter().find_map(|head| upper.strip_prefix(head));
+    let text = declared.unwrap_or(&upper).trim_start();
+    let after = text[lexer::word(text).len()..].trim_start_matches(['%', '!', '#', ' ']);
+    let is_assigned = declared.is_some() || after.starts_with('=') || after.starts_with('(') && after.contains(")=");
+    // A slip in `IFA=1THEN…` or `FORI=1TO…` must not make a name of `IFA` or `FORI`.
+    let is_crunched = ["THEN", "GOTO", "GOSUB"].iter().any(|jump| upper.contains(jump))
+        || text.starts_with("FOR") && after.contains("TO");
+    free_word(text).filter(|_| is_assigned && !is_crunched)
+}
+
+/// The word that `text` begins with, unless every BASIC of the day reserved it.
+fn free_word(text: &str) -> Option<String> {
+    let word = lexer::word(text);
+    // NULL was the Altair's alone.
+    let is_reserved = ALTAIR.words.get().named(word).is_some_and(|found| found.spelling != "NULL");
+    (word.len() > 2 && word.starts_with(char::is_alphabetic) && !is_reserved).then(|| word.to_ascii_uppercase())
+}

@@ -1,0 +1,90 @@
+//! A picture as coloured block characters, with its text as text.
+
+use std::ops::Range;
+
+use super::codes::terminal_colour;
+use super::frame::{Frame, Tile};
+use super::picture::{Lettering, Picture};
+use crate::device::cell::{Cell, Style};
+use crate::device::screen::{Position, Screen};
+
+/// By the quarters that have ink: the bits go from left to right and then down.
+const QUARTERS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
+
+pub fn frame(screen: &Screen, (terminal_columns, terminal_rows): (usize, usize)) -> Frame {
+    let text: Vec<Vec<Cell>> = screen.shown_rows().collect();
+    let is_lettered = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.glyph != ' ');
+    let lettered_rows = text.iter().rposition(is_lettered).map_or(0, |last| last + 1);
+    // A terminal's cell is about twice as high as it is wide. A picture may shrink, but rows of text may not merge.
+    let rows = terminal_rows.min(screen.rows.max(terminal_columns * 3 / 8)).max(lettered_rows);
+    let least_columns = if lettered_rows > 0 { screen.columns } else { 1 };
+    let columns = terminal_columns.min((rows * 8 / 3).max(80)).max(least_columns);
+
+    let picture = Picture::of(screen, Lettering::LeftOut);
+    let tile = |row: usize, column: usize| quartered(&picture, (row, column), (rows, columns));
+    let mut tiles: Vec<Vec<Tile>> =
+        (0..rows).map(|row| (0..columns).map(|column| tile(row, column)).collect()).collect();
+    let row_of = |row: usize| if rows < screen.rows { row } else { (2 * row + 1) * rows / (2 * screen.rows) };
+    let mut cursor =
+        Position { row: row_of(screen.cursor.row), column: screen.cursor.column * columns / screen.columns };
+    for (row, cells) in text.iter().enumerate().take(lettered_rows) {
+        for phrase in phrases(cells) {
+            // A phrase keeps its letters together, and its middle where it was.
+            let middle = (phrase.start + phrase.end) * columns / screen.columns;
+            let start = if phrase.start == 0 { 0 } else { (middle - phrase.len()) / 2 };
+            for (tile, cell) in tiles[row_of(row)][start..].iter_mut().zip(&cells[phrase.clone()]) {
+                *tile = Tile::of(cell, screen);
+            }
+            if row == screen.cursor.row && (phrase.start..=phrase.end + 1).contains(&screen.cursor.column) {
+                cursor.column = start + screen.cursor.column - phrase.start;
+            }
+        }
+    }
+    Frame { rows: tiles, cursor, origin: Position::default(), needed: (columns, rows) }
+}
+
+/// The runs of characters that have no more than one blank between them.
+fn phrases(cells: &[Cell]) -> Vec<Range<usize>> {
+    let mut phrases: Vec<Range<usize>> = Vec::new();
+    for column in (0..cells.len()).filter(|&column| cells[column].glyph != ' ') {
+        match phrases.last_mut() {
+            Some(last) if column <= last.end + 1 => last.end = column + 1,
+            _ => phrases.push(column..column + 1),
+        }
+    }
+    phrases
+}
+
+/// The commonest colour in a part of the picture. Any other outranks colour 0, so that thin lines stay whole.
+fn colour_of(picture: &Picture, (row, column): (usize, usize), (rows, columns): (usize, usize)) -> u8 {
+    let part = |index: usize, count: usize, size: usize| {
+        let start = index * size / count;
+        start..((index + 1) * size / count).max(start + 1)
+    };
+    let mut counts: Vec<(u8, u32)> = Vec::new();
+    for y in part(row, rows, picture.height) {
+        for &dot in &picture.dots[y * picture.width..][part(column, columns, picture.width)] {
+            match counts.iter_mut().find(|(colour, _)| *colour == dot) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((dot, 1)),
+            }
+        }
+    }
+    counts.into_iter().max_by_key(|&(colour, count)| (colour != 0, count)).map_or(0, |(colour, _)| colour)
+}
+
+fn quartered(picture: &Picture, (row, column): (usize, usize), (rows, columns): (usize, usize)) -> Tile {
+    let quarters =
+        [0, 1, 2, 3].map(|at| colour_of(picture, (2 * row + at / 2, 2 * column + at % 2), (2 * rows, 2 * columns)));
+    let commonest = |except: Option<u8>| {
+        let others = quarters.into_iter().filter(|&colour| Some(colour) != except);
+        others.max_by_key(|colour| (quarters.iter().filter(|other| *other == colour).count(), u8::MAX - colour))
+    };
+    let colour = |index: u8| terminal_colour(picture.palette[usize::from(index)]);
+    let paper = commonest(None).unwrap_or(0);
+    let Some(ink) = commonest(Some(paper)) else {
+        return Tile { glyph: ' ', style: Style { paper: colour(paper), ..Style::default() } };
+    };
+    let inked: usize = (0..4).filter(|&at| quarters[at] != paper).map(|at| 1 << at).sum();
+    Tile { glyph: QUARTERS[inked], style: Style { ink: colour(ink), paper: colour(paper), ..Style::default() } }
+}

@@ -1,0 +1,140 @@
+//! The whole screen as dots.
+
+use super::codes::{distance, rgb_of_terminal_colour};
+use crate::device::cell::{Cell, Colour, Rgb};
+use crate::device::font::Glyph;
+use crate::device::screen::Screen;
+
+/// A PNG is made at least this wide, so that it can be seen as it is.
+const LEAST_WIDTH: usize = 560;
+
+/// The screen without its border. On the original it filled a tube four wide to three high.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// In dots.
+    pub width: usize,
+    /// In dots.
+    pub height: usize,
+    /// Row by row, each an index into `palette`.
+    pub dots: Vec<u8>,
+    /// Red, green and blue.
+    pub palette: Vec<[u8; 3]>,
+    /// The colour around it.
+    pub border: [u8; 3],
+    /// How many columns and rows of text it has.
+    pub cells: (usize, usize),
+    /// The column and row of the cursor, from 0, if it shows.
+    pub cursor: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lettering {
+    Drawn,
+    /// Cells that hold a character are left blank, for a terminal to put its own in.
+    LeftOut,
+    /// As `Drawn`, at a moment when characters that blink are dark.
+    Blinking,
+}
+
+impl Picture {
+    pub(crate) fn of(screen: &Screen, lettering: Lettering) -> Self {
+        let look = &screen.look;
+        let (width, height) = (screen.columns * look.cell_size.0, screen.rows * look.cell_size.1);
+        let columns = if look.is_wide { screen.columns / 2 } else { screen.columns };
+        let column = screen.cursor.column.min(screen.columns - 1) * columns / screen.columns;
+        let mut picture = Self {
+            width,
+            height,
+            dots: vec![0; width * height],
+            palette: look.palette.clone(),
+            border: look.border.map_or(look.paper, |border| look.palette[usize::from(border)]),
+            cells: (columns, screen.rows),
+            cursor: screen.is_cursor_shown.then_some((column, screen.cursor.row)),
+        };
+        let dots = screen.shown_page().dots.as_ref();
+        let picture_rows = dots.map_or(0, |_| look.picture_rows.unwrap_or(screen.rows));
+        if let Some(dots) = dots {
+            for (y, row) in picture.dots.chunks_mut(width).enumerate().take(picture_rows * look.cell_size.1) {
+                let source = dots.row(y * dots.height / height);
+                for (x, dot) in row.iter_mut().enumerate() {
+                    *dot = source[x * dots.width / width];
+                }
+            }
+        }
+        for (row, cells) in screen.shown_rows().enumerate() {
+            for (column, cell) in cells.into_iter().enumerate() {
+                let is_left_out = lettering == Lettering::LeftOut && cell.glyph != ' ';
+                if row >= picture_rows || is_left_out {
+                    let is_dark = is_left_out || lettering == Lettering::Blinking && cell.style.blinks;
+                    picture.draw(screen, (row, column), if is_dark { Cell { glyph: ' ', ..cell } } else { cell });
+                }
+            }
+        }
+        picture
+    }
+
+    fn draw(&mut self, screen: &Screen, (row, column): (usize, usize), cell: Cell) {
+        let size = (self.width / self.cells.0, self.height / self.cells.1);
+        let mut colours =
+            [self.index_of(cell.style.paper, screen.look.paper), self.index_of(cell.style.ink, screen.look.ink)];
+        if cell.style.is_reversed {
+            colours.reverse();
+        }
+        let glyph = Some(cell.glyph).filter(|&glyph| glyph != ' ').map(|glyph| Glyph::of(glyph, screen.look.shapes));
+        for y in 0..size.1 {
+            let dots = &mut self.dots[(row * size.1 + y) * self.width + column * size.0..][..size.0];
+            match &glyph {
+                _ if cell.style.is_underlined && y + 1 == size.1 => dots.fill(colours[1]),
+                None => dots.fill(colours[0]),
+                Some(glyph) => {
+                    for (x, dot) in dots.iter_mut().enumerate() {
+                        *dot = colours[usize::from(glyph.is_lit(x, y, size))];
+                    }
+                }
+            }
+        }
+    }
+
+    fn index_of(&mut self, colour: Colour, plain: Rgb) -> u8 {
+        let rgb = match colour {
+            Colour::Palette(index) if usize::from(index) < self.palette.len() => return index,
+            Colour::Plain | Colour::Palette(_) => plain,
+            Colour::Terminal(index) => rgb_of_terminal_colour(index),
+            Colour::Exact(rgb) => rgb,
+        };
+        if !self.palette.contains(&rgb) && self.palette.len() < 256 {
+            self.palette.push(rgb);
+        }
+        (0..self.palette.len()).min_by_key(|&index| distance(self.palette[index], rgb)).unwrap_or(0) as u8
+    }
+
+    /// The same at another size, with no smoothing.
+    pub(super) fn scaled(&self, width: usize, height: usize) -> Self {
+        let columns: Vec<usize> = (0..width).map(|x| (2 * x + 1) * self.width / (2 * width)).collect();
+        let mut dots = Vec::with_capacity(width * height);
+        for y in 0..height {
+            let source = &self.dots[(2 * y + 1) * self.height / (2 * height) * self.width..];
+            dots.extend(columns.iter().map(|&x| source[x]));
+        }
+        Self { width, height, dots, palette: self.palette.clone(), ..*self }
+    }
+
+    /// A PNG file, enlarged by whole numbers to near the original's shape.
+    pub fn to_png(&self) -> Vec<u8> {
+        let width = LEAST_WIDTH.next_multiple_of(self.width);
+        let times = ((width * 3 / 4 + self.height / 2) / self.height).max(1);
+        let large = self.scaled(width, self.height * times);
+        png_of(large.width, &large.dots, &large.palette)
+    }
+}
+
+pub(super) fn png_of(width: usize, dots: &[u8], palette: &[Rgb]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width as u32, (dots.len() / width) as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.as_flattened());
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(dots));
+    debug_assert!(written.is_ok(), "the sizes agree, and a vector takes any write");
+    file
+}

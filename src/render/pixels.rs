@@ -1,0 +1,107 @@
+//! A picture as real pixels, by sixels or by kitty's protocol. It goes in bands, one to a row of the terminal, and
+//! only those that have changed are sent again.
+
+use std::fmt::Write;
+
+use base64::Engine;
+
+use super::codes::write_move;
+use super::picture::{Picture, png_of};
+use super::terminal::Pixels;
+
+/// The most that kitty takes in one piece.
+const KITTY_CHUNK: usize = 4096;
+
+/// What the terminal shows.
+pub struct Canvas {
+    shown: Option<Picture>,
+    /// How many rows of the terminal it covers.
+    pub rows: usize,
+}
+
+impl Canvas {
+    pub fn new() -> Self {
+        Self { shown: None, rows: 0 }
+    }
+
+    pub fn paint(
+        &mut self,
+        out: &mut String,
+        picture: &Picture,
+        pixels: Pixels,
+        size: (usize, usize),
+        cell: (usize, usize),
+    ) {
+        // A picture that reached the last row would make the terminal scroll.
+        self.rows = (size.1 - 1).min(size.0 * cell.0 * 3 / 4 / cell.1).max(1);
+        let height = self.rows * cell.1;
+        let new = picture.scaled(height * 4 / 3, height);
+        let old = self.shown.take().filter(|old| old.palette == new.palette && old.dots.len() == new.dots.len());
+        let band_size = new.width * cell.1;
+        for (row, band) in new.dots.chunks(band_size).enumerate() {
+            let old_band = old.as_ref().map(|old| &old.dots[row * band_size..][..band_size]);
+            if old_band == Some(band) {
+                continue;
+            }
+            if pixels == Pixels::Kitty {
+                write_move(out, row, 0);
+                write_kitty(out, row + 1, &png_of(new.width, band, &new.palette));
+                continue;
+            }
+            let has_changed =
+                |&x: &usize| old_band.is_none_or(|old| (x..band_size).step_by(new.width).any(|at| old[at] != band[at]));
+            let first = (0..new.width).find(has_changed).unwrap_or(0) / cell.0;
+            let end = (0..new.width).rfind(has_changed).map_or(new.width, |last| last + 1);
+            let rows: Vec<&[u8]> = band.chunks(new.width).map(|row| &row[first * cell.0..end]).collect();
+            write_move(out, row, first);
+            write_sixels(out, &rows, &new.palette);
+        }
+        self.shown = Some(new);
+    }
+
+    pub fn remove(out: &mut String, pixels: Pixels) {
+        if pixels == Pixels::Kitty {
+            out.push_str("\x1b_Ga=d,d=A,q=2\x1b\\");
+        }
+    }
+}
+
+/// An image with the same number takes the place of the old one.
+fn write_kitty(out: &mut String, number: usize, png: &[u8]) {
+    let encoded = base64::engine::general_purpose::STANDARD.encode(png);
+    for start in (0..encoded.len()).step_by(KITTY_CHUNK) {
+        let end = encoded.len().min(start + KITTY_CHUNK);
+        let header = if start == 0 { format!("a=T,f=100,i={number},p=1,C=1,q=2,") } else { String::new() };
+        _ = write!(out, "\x1b_G{header}m={};{}\x1b\\", u8::from(end < encoded.len()), &encoded[start..end]);
+    }
+}
+
+/// Each character is a column of six dots, and each colour has its own pass over six rows.
+fn write_sixels(out: &mut String, rows: &[&[u8]], palette: &[[u8; 3]]) {
+    _ = write!(out, "\x1bP0;1q\"1;1;{};{}", rows[0].len(), rows.len());
+    let colours: Vec<u8> =
+        (0..=(palette.len() - 1) as u8).filter(|it| rows.iter().any(|row| row.contains(it))).collect();
+    for &colour in &colours {
+        let [red, green, blue] = palette[usize::from(colour)].map(|level| u32::from(level) * 100 / 255);
+        _ = write!(out, "#{colour};2;{red};{green};{blue}");
+    }
+    for (index, six) in rows.chunks(6).enumerate() {
+        if index > 0 {
+            out.push('-');
+        }
+        for &colour in &colours {
+            let column = |x: usize| six.iter().rev().fold(0, |bits, row| bits << 1 | u8::from(row[x] == colour));
+            let columns: Vec<u8> = (0..six[0].len()).map(column).collect();
+            _ = write!(out, "#{colour}");
+            for run in columns.chunk_by(|a, b| a == b) {
+                let sixel = char::from(b'?' + run[0]);
+                match run.len() {
+                    0..4 => out.extend(std::iter::repeat_n(sixel, run.len())),
+                    length => _ = write!(out, "!{length}{sixel}"),
+                }
+            }
+            out.push('$');
+        }
+    }
+    out.push_str("\x1b\\");
+}

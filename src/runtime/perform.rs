@@ -1,0 +1,173 @@
+//! Does one action, whatever it is. This is the meaning of the bytecode; the ops are only a faster way to it.
+
+use std::time::Duration;
+
+use super::{Arguments, Halt, Load, Machine, Outcome, Want};
+use crate::bytecode::{Action, Label, Program};
+use crate::diagnostic::Fault;
+use crate::value::number;
+
+/// How long a run rests each time round `10 GOTO 10`.
+const IDLE_REST: Duration = Duration::from_millis(5);
+
+impl Machine {
+    pub(super) fn perform(&mut self, program: &Program) -> Outcome {
+        let runtime = &mut self.runtime;
+        let vm = &mut runtime.vm;
+        let address_of = |label: Option<Label>| label.map(|label| program.address(label)).transpose();
+        match &program.actions[vm.at] {
+            Action::Nothing => {}
+            Action::Raise(fault) => return Err(Halt::Fault(fault.clone())),
+
+            Action::Constant { to, value } => vm.set_number(*to, *value)?,
+            Action::Copy { to, from } => vm.set(*to, vm.memory.value(*from))?,
+            Action::Binary { operator, to, a, b } => vm.binary(*operator, *to, *a, *b)?,
+            Action::Function { function, to, arguments } => {
+                let value = self.function(program, *function, arguments)?;
+                self.runtime.vm.set(*to, value)?;
+            }
+            Action::OwnFunction { index, to, operands } => {
+                let arguments = Arguments::of(operands, vm, program)?;
+                let value = self.computer.function(*index, runtime, &arguments)?;
+                runtime.vm.set(*to, value)?;
+            }
+            Action::Load { to, element } => {
+                let slot = vm.locate(element)?;
+                vm.memory.set(*to, vm.memory.get(slot));
+            }
+            Action::Store { element, from } => {
+                let slot = vm.locate(element)?;
+                vm.memory.put(slot, vm.memory.value(*from))?;
+            }
+            Action::Slice { to, from, first, last } => vm.slice(*to, *from, *first, *last)?,
+            Action::Splice { to, from, first, last } => vm.splice(*to, *from, *first, *last)?,
+            Action::Overwrite { to, from, first, length } => {
+                let slot = vm.slot(to)?;
+                let text = vm.overwritten(slot, *from, *first, *length)?;
+                runtime.put_field(slot, text)?;
+            }
+            Action::Justify { to, from, is_to_right } => {
+                let slot = vm.slot(to)?;
+                let text = vm.justified(slot, *from, *is_to_right);
+                runtime.put_field(slot, text)?;
+            }
+            Action::Untie(place) => runtime.files.untie(vm.slot(place)?),
+            Action::DefType { ty, letters } => {
+                let mut types = program.current().types;
+                for letter in (0..types.len()).filter(|letter| letters >> letter & 1 == 1) {
+                    types[letter] = *ty;
+                }
+                return Err(Halt::Retype(Box::new(types)));
+            }
+
+            Action::Dim(element) => vm.dim(element)?,
+            Action::Virtual { file, element, length, is_first } => {
+                runtime.open_virtual_array(*file, element, *length, *is_first)?;
+            }
+            Action::Erase(array) => vm.memory.erase(*array)?,
+            Action::OptionBase(lowest) => vm.memory.lowest = *lowest,
+            Action::Unpack { array, from } => vm.unpack(*array, *from)?,
+            Action::Pack { to, array } => vm.pack(to, *array)?,
+            Action::MatFill(supply, array) => self.mat_fill(program, *supply, array)?,
+            Action::MatPrint(array, spacing) => self.mat_print(array, *spacing)?,
+            Action::MatAssign(parts) => {
+                if !vm.mat_assign(&parts.0, &parts.1)? {
+                    return Err(Halt::Unfinished(Want::AnotherTurn));
+                }
+            }
+
+            Action::Jump(to) => {
+                vm.next = program.address(*to)?;
+                if vm.next == vm.at && runtime.watch.statements_left.is_none() {
+                    runtime.rest(IDLE_REST);
+                }
+            }
+            Action::Branch { test, a, b, to } if vm.compare(*test, *a, *b) => vm.next = program.address(*to)?,
+            Action::Branch { .. } => {}
+            Action::BranchUnlessNumber { text, to } => {
+                if !number::is_standard(vm.dialect.charset.string(vm.memory.text(*text)).trim()) {
+                    vm.next = program.address(*to)?;
+                }
+            }
+            Action::Gosub(to) => vm.gosub(program.address(*to)?)?,
+            Action::Return(to) => vm.return_from_subroutine(address_of(*to)?)?,
+            Action::On { selector, targets, is_subroutine } => vm.on(program, *selector, targets, *is_subroutine)?,
+            Action::For { identity, limit, step, next, is_pause } => {
+                vm.open_loop(program, *identity, *limit, *step, *next)?;
+                if *is_pause && vm.next == vm.at + 1 {
+                    let turns = vm.stacks.turns_from(vm.memory.number(identity.counter));
+                    runtime.pause(turns);
+                }
+            }
+            Action::Next { counter, expected } => vm.step_loop(program, *counter, *expected)?,
+            Action::Define { function, .. } => vm.stacks.define(*function, vm.at),
+            Action::Require(function) => _ = vm.definition(program, *function)?,
+            Action::Call { function, to, registers } => vm.call(program, *function, *to, registers)?,
+            Action::Leave => vm.leave()?,
+            Action::OnError(to) => vm.on_error(address_of(*to)?)?,
+            Action::Resume(place) => vm.resume(program, *place)?,
+            Action::Run(to) => {
+                vm.next = address_of(*to)?.unwrap_or(program.current().statements[0]);
+                return self.clear(program);
+            }
+            Action::Chain { file, line, loading } => {
+                let name = vm.dialect.charset.string(vm.memory.text(*file));
+                let line = line.map(|line| vm.memory.number(line) as u32);
+                return Err(Halt::Load(Box::new(Load { name, line, loading: **loading })));
+            }
+            Action::Finish => {
+                vm.finish()?;
+                return Err(Halt::End);
+            }
+            Action::Done => return Err(Halt::Done),
+
+            Action::Read(place) => {
+                let slot = vm.slot(place)?;
+                runtime.read(program, slot)?;
+            }
+            Action::Restore(index, line) => {
+                program.address(*line)?;
+                runtime.reader.next_datum = *index as usize;
+            }
+            Action::Print(output, piece) => self.print(*output, piece)?,
+            Action::Ask(question) => self.ask(question)?,
+            Action::Take(place) => runtime.take(place)?,
+            Action::Enter { allowed, taken, ty } => self.enter(*allowed, *taken, *ty)?,
+            Action::Field { file, parts } => runtime.field(*file, parts)?,
+            Action::Command(command, operands) => {
+                let arguments = Arguments::of(operands, vm, program)?;
+                self.command(program, *command, &arguments)?;
+            }
+            Action::OwnStatement { index, operands } => {
+                let arguments = Arguments::of(operands, vm, program)?;
+                self.computer.statement(*index, runtime, &arguments)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What RUN and CLEAR do. They undo DEFINT and its kin too.
+    pub(super) fn clear(&mut self, program: &Program) -> Outcome {
+        let closed = self.runtime.close_files();
+        self.forget_program();
+        self.runtime.vm.clear(program);
+        closed?;
+        if program.version == 0 { Ok(()) } else { Err(Halt::Retype(Box::new(program.versions[0].types))) }
+    }
+
+    /// Forgets whatever refers to a program's variables or addresses, outside the virtual machine.
+    pub fn forget_program(&mut self) {
+        self.runtime.reader.next_datum = 0;
+        self.runtime.files.untie_all();
+        self.runtime.watch.has_traps = false;
+        self.computer.clear(&mut self.runtime);
+    }
+
+    /// Goes on as if the action that halted had failed with this fault, which the listing may catch.
+    pub fn fail(&mut self, program: &Program, fault: Fault) -> Outcome {
+        let vm = &mut self.runtime.vm;
+        vm.catch(program, fault)?;
+        vm.at = vm.next;
+        Ok(())
+    }
+}

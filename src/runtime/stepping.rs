@@ -1,0 +1,143 @@
+//! Runs a program for a bounded time: by its fast ops, and an action at a time where it has to be watched.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::{Halt, Machine, Outcome};
+use crate::bytecode::{Program, Starts};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::vm::{Linked, Passed, REFILLS_IN_A_TURN};
+
+const ACTIONS_IN_A_TURN: u32 = 4096;
+/// Some actions, such as a PAINT, are long, so the clock bounds a turn as well.
+const LONGEST_TURN: Duration = Duration::from_millis(8);
+const ACTIONS_BETWEEN_LOOKS: u32 = 16;
+
+/// The reasons to look at every statement.
+#[derive(Default)]
+pub struct Watch {
+    /// TRON.
+    pub shows_numbers: bool,
+    /// `--trace`.
+    pub reports_lines: bool,
+    pub statements_left: Option<u64>,
+    /// The lines to stop before.
+    pub stops: BTreeSet<u32>,
+    pub stops_at_next_line: bool,
+    /// The run has just been continued from the start of a line, and must not stop there again.
+    pub is_leaving_stop: bool,
+    /// The computer has a subroutine for some event.
+    pub has_traps: bool,
+    is_event_due: bool,
+    /// The action is being done again, so it has been watched already.
+    pub(super) is_retry: bool,
+}
+
+impl Watch {
+    fn is_needed(&self) -> bool {
+        self.shows_numbers
+            || self.reports_lines
+            || self.statements_left.is_some()
+            || self.stops_at_next_line
+            || !self.stops.is_empty()
+    }
+}
+
+impl Machine {
+    /// Runs until something halts it, or its turn is over. With nothing linked, it does every action in full.
+    pub fn take_turn(&mut self, program: &Program, linked: Option<&Linked>) -> Outcome {
+        let mut refills = REFILLS_IN_A_TURN;
+        let started = self.runtime.clock.now();
+        for count in 1..=ACTIONS_IN_A_TURN {
+            if self.runtime.watch.has_traps {
+                self.runtime.watch.is_event_due = self.computer.is_event_due(&mut self.runtime);
+            }
+            let runtime = &mut self.runtime;
+            let is_retry = std::mem::take(&mut runtime.watch.is_retry);
+            let is_watched =
+                runtime.watch.is_needed() || runtime.watch.is_event_due || runtime.pace.counts_statements();
+            if let Some(linked) = linked.filter(|_| !is_watched && !is_retry)
+                && !runtime.vm.run_ops(linked, program, &mut refills)
+            {
+                break;
+            }
+            self.do_action(program, is_watched && !is_retry)?;
+            let runtime = &mut self.runtime;
+            runtime.notice_movement();
+            let is_long = count % ACTIONS_BETWEEN_LOOKS == 0 && runtime.clock.now() > started + LONGEST_TURN;
+            if is_long || runtime.pace.resting_until.is_some() || !runtime.reports.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn do_action(&mut self, program: &Program, is_watched: bool) -> Outcome {
+        self.runtime.vm.next = self.runtime.vm.at + 1;
+        let mut outcome = if is_watched { self.watch_and_perform(program) } else { self.perform(program) };
+        if !self.runtime.vm.passed.is_empty() {
+            outcome = self.tell_of_exceptions(program).and(outcome);
+        }
+        match outcome {
+            Ok(()) => {}
+            Err(Halt::Fault(fault)) => self.runtime.vm.catch(program, *fault)?,
+            Err(halt) => {
+                self.runtime.watch.is_retry = matches!(halt, Halt::Unfinished(_));
+                return Err(halt);
+            }
+        }
+        self.runtime.vm.at = self.runtime.vm.next;
+        Ok(())
+    }
+
+    /// If a statement starts here, first looks for events, and counts, paces and traces it.
+    fn watch_and_perform(&mut self, program: &Program) -> Outcome {
+        let at = self.runtime.vm.at;
+        let starts = program.origins[at].starts;
+        if starts == Starts::Nothing {
+            return self.perform(program);
+        }
+        let number = program.line_number(at);
+        if std::mem::take(&mut self.runtime.watch.is_event_due)
+            && number.is_some()
+            && let Some(handler) = self.computer.take_event(&mut self.runtime)
+        {
+            self.runtime.vm.next = at;
+            return Ok(self.runtime.vm.gosub(program.relocated(handler))?);
+        }
+        let watch = &mut self.runtime.watch;
+        let may_stop = !std::mem::take(&mut watch.is_leaving_stop);
+        let number = number.filter(|_| starts == Starts::Line);
+        if may_stop && number.is_some_and(|number| watch.stops_at_next_line || watch.stops.contains(&number)) {
+            return Err(Halt::Break);
+        }
+        if let Some(left) = &mut watch.statements_left {
+            *left = left.checked_sub(1).ok_or(Halt::Break)?;
+        }
+        self.runtime.count_statement();
+        if let Some(number) = number.filter(|_| self.runtime.watch.shows_numbers) {
+            let (opening, closing) = self.runtime.vm.dialect.trace_brackets;
+            self.say(&format!("{opening}{number}{closing}"))?;
+        }
+        if number.is_some() && self.runtime.watch.reports_lines {
+            let line = Code::SYNTAX.fault(&*program.line_of(at).text);
+            self.runtime.reports.push(Diagnostic::new(Severity::Trace, line));
+            // The line is to be seen before anything that it prints.
+            return Err(Halt::Unfinished(super::Want::AnotherTurn));
+        }
+        self.perform(program)
+    }
+
+    fn tell_of_exceptions(&mut self, program: &Program) -> Outcome {
+        for passed in std::mem::take(&mut self.runtime.vm.passed) {
+            match passed {
+                Passed::Printed(words) => self.say_line(words)?,
+                Passed::Warning(fault) => {
+                    let origin = program.origins[self.runtime.vm.at];
+                    self.runtime.reports.push(program.diagnose(Severity::Warning, fault, origin));
+                }
+            }
+        }
+        Ok(())
+    }
+}

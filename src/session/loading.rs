@@ -1,0 +1,129 @@
+//! Reads and saves listings in the forms that all the computers know, and loads one on a running listing's behalf.
+
+#[cfg(feature = "native")]
+use std::path::Path;
+
+use super::Session;
+use crate::computer;
+use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::dialect::statements::Keeps;
+#[cfg(feature = "native")]
+use crate::host::native;
+use crate::listing::{Importer, Listing};
+use crate::runtime::Load;
+use crate::value::charset::NamedEncoding;
+
+fn importer(encoding: Option<NamedEncoding>) -> Importer {
+    Importer { known: computer::dialects(), readers: computer::token_readers(), encoding }
+}
+
+impl Listing {
+    /// Reads a listing in any form that people save one in. Messages call it `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        importer(None).import(name, bytes)
+    }
+}
+
+#[cfg(feature = "native")]
+impl Listing {
+    /// Reads the listing in a file.
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        Self::from_bytes(&path.to_string_lossy(), &read_file(path)?)
+    }
+
+    /// Writes the listing as plain text. The file is replaced in one step, or not at all.
+    /// The file that the listing came from keeps its `#!` line and its notes.
+    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
+        let is_detected = |name: &&str| {
+            crate::detect::detect(&super::sources(self), None, false, computer::dialects()).0.dialect.name == *name
+        };
+        let text = self.saved_text(
+            native::is_same_file(path, Path::new(&self.name)),
+            self.dialect.filter(|name| !is_detected(name)),
+        );
+        native::replace(path, text.as_bytes()).map_err(|error| {
+            Diagnostic::error(format!("cannot save it: {}", crate::diagnostic::reason(&error)))
+                .in_file(&path.to_string_lossy())
+        })
+    }
+}
+
+#[cfg(feature = "native")]
+fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    native::read(path, crate::limits::LISTING_BYTES + 1).map_err(|error| {
+        let message = match error.kind() {
+            std::io::ErrorKind::IsADirectory => "this is a folder, not a listing".into(),
+            _ => format!("cannot read it: {}", crate::diagnostic::reason(&error)),
+        };
+        Diagnostic::error(message).in_file(&path.to_string_lossy())
+    })
+}
+
+impl Session {
+    /// As [`Listing::from_bytes`], in the encoding that the options name.
+    pub fn read(&self, name: &str, bytes: &[u8]) -> Result<Listing, Diagnostic> {
+        importer(self.encoding).import(name, bytes)
+    }
+
+    /// As [`Listing::open`], in the encoding that the options name.
+    #[cfg(feature = "native")]
+    pub fn open(&self, path: &Path) -> Result<Listing, Diagnostic> {
+        self.read(&path.to_string_lossy(), &read_file(path)?)
+    }
+
+    /// Replaces the listing and clears the variables. The listing can reach the files in `folder`, and no others.
+    #[cfg(feature = "native")]
+    pub fn load(&mut self, listing: Listing, folder: &Path) {
+        self.load_on(listing, Box::new(native::NativeFolder::new(folder, self.options.reaches_hidden_files)));
+    }
+
+    /// The listing that is to take the running one's place. If this fails, nothing has changed.
+    pub(super) fn listing_to_load(&mut self, Load { name, line, loading }: &Load) -> Result<Listing, Fault> {
+        let (path, bytes) = self.machine.runtime.files.folder.read_listing(name)?;
+        let unreadable =
+            |error: Diagnostic| Code::BAD_FILE_MODE.fault(format!("cannot load \"{name}\": {}", error.message()));
+        let mut listing = self.read(&path, &bytes).map_err(unreadable)?;
+        self.machine.runtime.reports.extend(listing.skipped().cloned());
+        if loading.merges {
+            let mut merged = self.chained.as_ref().unwrap_or(&self.listing).clone();
+            if let Some((first, last)) = loading.deletes {
+                merged.delete(first..=last);
+            }
+            merged.merge(listing);
+            listing = merged;
+        }
+        match line {
+            Some(line) if !listing.lines.contains_key(line) => {
+                Code::UNDEFINED_LINE.err(format!("there is no line {line} in \"{name}\""))
+            }
+            _ => Ok(listing),
+        }
+    }
+
+    /// Puts that listing in place. Returns the address to run it from, if it is to run.
+    pub(super) fn chain(
+        &mut self,
+        listing: Listing,
+        Load { line, loading, .. }: &Load,
+    ) -> Result<Option<usize>, Fault> {
+        let dialect = self.compiler.reading.dialect;
+        // One part of a program must find the screen and the memory as another left them.
+        let stays = loading.keeps != Keeps::Nothing || dialect.pace.statements.is_some() && listing.dialect.is_none();
+        let (reading, _) = self.reading(&listing, &[], stays.then_some(dialect.name));
+        let version = self.compiler.program.current();
+        let (common, types) = (version.common.clone(), version.types);
+        self.chained = Some(listing);
+        self.recompile(reading, |name| match loading.keeps {
+            Keeps::Nothing => false,
+            Keeps::Common => common.contains(name),
+            Keeps::All => true,
+        })?;
+        if loading.merges && loading.keeps != Keeps::Nothing {
+            self.compiler.use_types(types)?;
+        }
+        if loading.closes_files {
+            self.machine.runtime.close_files()?;
+        }
+        loading.runs.then(|| self.compiler.address_of(*line)).transpose()
+    }
+}

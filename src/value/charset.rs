@@ -1,0 +1,120 @@
+//! Character sets, and the one way from bytes to text.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::text::{self, Char, Text};
+
+/// Added to the scalar value of a character that the set lacks.
+const BEYOND: Char = 256;
+
+/// What the 256 codes of a computer stand for. Each must have a character of its own.
+#[derive(Debug)]
+pub struct Charset {
+    pub name: &'static str,
+    pub decode: fn(u8) -> char,
+    pub encode: fn(char) -> Option<u8>,
+    /// Spells out what a listing writes in a notation, such as `{clr}`, as characters of the set.
+    pub expand: fn(&str) -> Cow<'_, str>,
+}
+
+impl PartialEq for Charset {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+macro_rules! code_page {
+    ($name:literal, $page:ident) => {
+        Charset {
+            name: $name,
+            decode: |byte| yore::code_pages::$page.decode_byte(byte),
+            encode: |c| if c.is_ascii() { Some(c as u8) } else { yore::code_pages::$page.encode_char(c) },
+            expand: |text| Cow::Borrowed(text),
+        }
+    };
+}
+
+/// ASCII with the upper half that the IBM PC had. The BASICs that had no upper half use it too.
+pub const CODE_PAGE_437: Charset = code_page!("cp437", CP437);
+
+const CODE_PAGES: [&Charset; 6] = [
+    &CODE_PAGE_437,
+    &code_page!("cp850", CP850),
+    &code_page!("cp852", CP852),
+    &code_page!("cp865", CP865),
+    &code_page!("cp866", CP866),
+    &code_page!("cp1252", CP1252),
+];
+
+impl Charset {
+    pub fn code(&self, c: char) -> Char {
+        (self.encode)(c).map_or(c as Char + BEYOND, Char::from)
+    }
+
+    pub fn character(&self, code: Char) -> char {
+        match u8::try_from(code) {
+            Ok(byte) => (self.decode)(byte),
+            Err(_) => char::from_u32(code - BEYOND).unwrap_or(char::REPLACEMENT_CHARACTER),
+        }
+    }
+
+    pub fn text(&self, string: &str) -> Text {
+        string.chars().map(|c| self.code(c)).collect()
+    }
+
+    pub fn string(&self, text: &[Char]) -> String {
+        text.iter().map(|&code| self.character(code)).collect()
+    }
+
+    /// The value of a string as a listing writes it.
+    pub fn literal(&self, written: &str) -> Text {
+        self.text(&(self.expand)(written))
+    }
+
+    /// Unicode is Unicode, and anything else is this set.
+    pub fn read<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
+        as_unicode(bytes).unwrap_or_else(|| self.string(&text::from_bytes(bytes)).into())
+    }
+}
+
+/// The text, if the bytes are UTF-8 or have a byte-order mark.
+pub fn as_unicode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    (!is_malformed).then_some(text)
+}
+
+/// What `--encoding` names.
+#[derive(Clone, Copy, Debug)]
+pub enum NamedEncoding {
+    CodePage(&'static Charset),
+    Unicode(&'static Encoding),
+}
+
+impl NamedEncoding {
+    fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        let unicode = [("utf-8", UTF_8), ("utf-16le", UTF_16LE), ("utf-16be", UTF_16BE)];
+        let code_pages = CODE_PAGES.map(|page| (page.name, Self::CodePage(page)));
+        code_pages.into_iter().chain(unicode.map(|(name, encoding)| (name, Self::Unicode(encoding))))
+    }
+
+    pub fn names() -> Vec<&'static str> {
+        Self::all().map(|(name, _)| name).collect()
+    }
+
+    /// Takes the other usual spellings too, such as `850`, `IBM850` and `latin1`.
+    pub fn named(name: &str) -> Option<Self> {
+        let bare = |name: &str| name.to_ascii_lowercase().replace(['-', '_'], "");
+        let wanted = bare(Encoding::for_label(name.as_bytes()).map_or(name, |known| known.name()));
+        let wanted = wanted.trim_start_matches("cp").trim_start_matches("ibm").trim_start_matches("windows");
+        Self::all().find(|(own, _)| bare(own).trim_start_matches("cp") == wanted).map(|(_, encoding)| encoding)
+    }
+
+    pub fn read(self, bytes: &[u8]) -> Cow<'_, str> {
+        match self {
+            Self::CodePage(page) => page.string(&text::from_bytes(bytes)).into(),
+            Self::Unicode(encoding) => encoding.decode(bytes).0,
+        }
+    }
+}

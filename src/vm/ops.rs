@@ -1,0 +1,289 @@
+//! What each op does. One that meets a case other than the usual one changes nothing, and leaves it to the action.
+
+use std::cell::Cell;
+use std::hint::cold_path;
+use std::ops::{Index, IndexMut};
+
+use super::arithmetic::bits;
+use super::control::{DOUBLE, Frame, SUBROUTINE};
+use super::memory::Array;
+use super::quick::{self, Rounding, cell, count, floor, index, integer, item, product, sum, usually, whole};
+use super::random::Generator;
+use crate::bytecode::op::{Op, R};
+use crate::limits;
+use crate::value::operator::Test;
+use crate::value::text::{self, Char, Text};
+
+pub type Singles = [f32; limits::REGISTERS];
+pub type Doubles = [f64; limits::REGISTERS];
+
+impl<T> Index<R> for [T] {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, register: R) -> &T {
+        &self[usize::from(register.0)]
+    }
+}
+
+impl<T> IndexMut<R> for [T] {
+    #[inline(always)]
+    fn index_mut(&mut self, register: R) -> &mut T {
+        &mut self[usize::from(register.0)]
+    }
+}
+
+/// Does a step and some that follow it, and returns the address at which it stopped. It is given its fuel.
+pub type Handler = for<'a> fn(&mut Cpu<'a, '_>, &mut Singles, &'a Step<'a>, u32) -> usize;
+
+/// An instruction, with references in place of its addresses.
+pub struct Step<'a> {
+    pub op: Op,
+    pub address: u32,
+    pub handler: Handler,
+    pub next: Cell<Option<&'a Step<'a>>>,
+    pub other: Cell<Option<&'a Step<'a>>>,
+}
+
+/// What ops work on, besides the singles, which are used so much that they are passed by themselves.
+pub struct Cpu<'a, 'm> {
+    pub doubles: &'m mut Doubles,
+    pub texts: &'m mut [Text],
+    pub arrays: &'m mut [Array],
+    pub spare_text: &'m mut Text,
+    /// Bytes of memory in use.
+    pub used: &'m mut usize,
+    pub longest_string: usize,
+    pub rounding: Rounding,
+    pub frames: Vec<Frame>,
+    pub belongs_to_next: bool,
+    pub random: &'m mut Generator,
+    /// FIELD may have tied a string to a record.
+    pub has_fields: bool,
+    pub steps: &'a [Step<'a>],
+    pub jump_tables: &'m [u32],
+}
+
+/// One kind of op, as a type, so that a function can be compiled for it.
+pub trait OpKind {
+    fn is(op: &Op) -> bool;
+
+    /// Does a step of this kind and returns the next; or nothing, if its action has to be done instead.
+    fn execute<'a>(cpu: &mut Cpu<'a, '_>, singles: &mut Singles, step: &'a Step<'a>) -> Option<&'a Step<'a>>;
+}
+
+/// Makes a type of each op. Its body goes on to the step's `next` unless it returns another step, or nothing.
+macro_rules! ops {
+    (|$cpu:ident, $singles:ident, $step:ident| $($name:ident { $($field:ident),* } => $body:expr;)*) => {$(
+        pub struct $name;
+
+        impl OpKind for $name {
+            #[inline(always)]
+            fn is(op: &Op) -> bool {
+                matches!(op, Op::$name { .. })
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[allow(unused_variables, reason = "few ops need both the singles and the rest")]
+            fn execute<'a>($cpu: &mut Cpu<'a, '_>, $singles: &mut Singles, $step: &'a Step<'a>) -> Option<&'a Step<'a>> {
+                let Op::$name { $($field),* } = $step.op else { return None };
+                let () = $body;
+                $step.next.get()
+            }
+        }
+    )*};
+}
+
+/// The hint keeps this a branch, which the processor predicts, rather than a conditional move, which it waits for.
+macro_rules! branch {
+    ($step:ident if $holds:expr) => {
+        if $holds {
+            std::hint::black_box(());
+            return $step.other.get();
+        }
+    };
+}
+
+/// Stores the first result of a fused op. If the second half fails, its action only does this again.
+#[inline(always)]
+fn keep(singles: &mut Singles, register: R, value: f32) -> f32 {
+    singles[register] = value;
+    value
+}
+
+ops! { |cpu, s, step|
+    General {} => None?;
+    Pass {} => {};
+
+    Constant { to, value } => s[to] = value;
+    Move { to, from } => s[to] = s[from];
+    MoveInteger { to, from } => s[to] = whole(s[from])?;
+    Round { to, from } => s[to] = whole(quick::rounded(s[from]))?;
+    Add { to, a, b } => s[to] = sum(s[a] + s[b])?;
+    Subtract { to, a, b } => s[to] = sum(s[a] - s[b])?;
+    Multiply { to, a, b } => s[to] = product(s[a] * s[b])?;
+    Divide { to, a, b } => s[to] = product(s[a] / s[b])?;
+    Bits { operator, to, a, b } => s[to] = i16::try_from(bits(operator, integer(s[a])?, integer(s[b])?)?).ok()?.into();
+    Not { to, from } => s[to] = -1.0 - whole(s[from])?;
+    Compare { test, to, a, b } => s[to] = 0.0 - f32::from(test.holds(&s[a], &s[b]));
+    Floor { to, from } => s[to] = floor(s[from])?;
+    Abs { to, from } => s[to] = s[from].abs();
+    Root { to, from } => s[to] = sum(s[from].sqrt())?;
+    Power { to, a, b } => s[to] = product(quick::power(s[a], s[b]))?;
+    Apply { function, to, from } => s[to] = product(quick::function(function, s[from].into()) as f32)?;
+    Draw { to, argument } => {
+        usually(argument.is_none_or(|argument| s[argument] > 0.0))?;
+        s[to] = cpu.random.draw() as f32;
+    };
+    Load { to, array, i } => s[to] = *item(cpu.arrays, array, s[i])?;
+    Load2 { to, array, i, j } => s[to] = *cell(cpu.arrays, array, s[i], s[j])?;
+    Store { array, i, from } => *item(cpu.arrays, array, s[i])? = s[from];
+    Store2 { array, i, j, from } => *cell(cpu.arrays, array, s[i], s[j])? = s[from];
+    Load3 { to, at } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        s[to] = *array.singles.get(index)?;
+    };
+    Store3 { at, from } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        *array.singles.get_mut(index)? = s[from];
+    };
+
+    MultiplyAdd { t, a, b, to, c } => s[to] = sum(keep(s, t, product(s[a] * s[b])?) + s[c])?;
+    MultiplySubtract { t, a, b, to, c } => s[to] = sum(-keep(s, t, product(s[a] * s[b])?) + s[c])?;
+    DivideFloor { t, a, b, to } => s[to] = floor(keep(s, t, product(s[a] / s[b])?))?;
+    AddInteger { t, a, b, to } => s[to] = keep(s, t, whole(s[a] + s[b])?);
+    AddLoad { t, a, b, to, array } => s[to] = *item(cpu.arrays, array, keep(s, t, sum(s[a] + s[b])?))?;
+    AddStore { t, a, b, array, from } => {
+        let subscript = keep(s, t, sum(s[a] + s[b])?);
+        *item(cpu.arrays, array, subscript)? = s[from];
+    };
+    LoadBranch { t, array, i, test, c } => {
+        let value = keep(s, t, *item(cpu.arrays, array, s[i])?);
+        branch!(step if match test {
+            Test::EQUAL => value == s[c],
+            Test::LESS => value < s[c],
+            _ => value > s[c],
+        });
+    };
+
+    Less { a, b } => branch!(step if s[a] < s[b]);
+    Equal { a, b } => branch!(step if s[a] == s[b]);
+    On { selector, count, table, calls, may_pass } => {
+        let choice = quick::count(s[selector], 0)?.wrapping_sub(1);
+        if choice < count.into() {
+            let target = cpu.steps.get(*cpu.jump_tables.get(table as usize + choice)? as usize)?;
+            if calls {
+                quick::push(&mut cpu.frames, Frame::call(SUBROUTINE, step.next.get()?.address))?;
+            }
+            return Some(target);
+        }
+        usually(may_pass)?;
+    };
+    Gosub { back } => quick::push(&mut cpu.frames, Frame::call(SUBROUTINE, back))?;
+    Return {} => {
+        let back = cpu.frames.last().filter(|frame| frame.key == SUBROUTINE)?.address;
+        if let Some(back) = cpu.steps.get(back as usize) {
+            cpu.frames.pop();
+            return Some(back);
+        }
+        None?
+    };
+    For { number, counter, limit, stride } => {
+        usually(if s[stride] > 0.0 { s[counter] <= s[limit] } else { s[counter] >= s[limit] })?;
+        let body = step.next.get()?.address;
+        let frame = Frame::for_loop(counter.0.into(), number, body, s[limit].into(), s[stride].into());
+        quick::open_loop(&mut cpu.frames, frame, cpu.belongs_to_next)?;
+    };
+    Next { number, counter, largest, may_drop_inner } => {
+        let frame = cpu.frames.last()?;
+        if frame.number != number {
+            cold_path();
+            usually(may_drop_inner)?;
+            return quick::drop_inner_loop(&mut cpu.frames, number).map(|()| step);
+        }
+        let value = s[counter] + frame.stride;
+        if value <= frame.ceiling || frame.stride < 0.0 && f64::from(value) >= frame.limit {
+            s[counter] = value;
+            return step.other.get();
+        }
+        usually(frame.stride != 0.0 && value.abs() <= largest)?;
+        s[counter] = value;
+        cpu.frames.pop();
+    };
+
+    MoveDouble { to, from } => cpu.doubles[to] = cpu.doubles[from];
+    Widen { to, from } => cpu.doubles[to] = s[from].into();
+    Narrow { to, from } => s[to] = product(cpu.doubles[from] as f32)?;
+    NarrowInteger { to, from, cuts } => s[to] = quick::integer_of_double(cpu.doubles[from], cuts)?;
+    AddDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a] + cpu.doubles[b])?;
+    SubtractDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a] - cpu.doubles[b])?;
+    MultiplyDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a] * cpu.doubles[b])?;
+    DivideDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a] / cpu.doubles[b])?;
+    FloorDouble { to, from } => cpu.doubles[to] = quick::floor_of_double(cpu.doubles[from])?;
+    ApplyDouble { function, to, from } => {
+        cpu.doubles[to] = cpu.rounding.fit(quick::function(function, cpu.doubles[from]))?;
+    };
+    LoadDouble { to, at } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        cpu.doubles[to] = *array.doubles.get(index)?;
+    };
+    StoreDouble { at, from } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        *array.doubles.get_mut(index)? = cpu.doubles[from];
+    };
+    BranchDouble { test, a, b } => branch!(step if test.holds(&cpu.doubles[a], &cpu.doubles[b]));
+    ForDouble { number, counter, limit, stride } => {
+        let (start, limit, stride) = (cpu.doubles[counter], cpu.doubles[limit], cpu.doubles[stride]);
+        usually(if stride > 0.0 { start <= limit } else { start >= limit })?;
+        let frame = Frame::for_loop(DOUBLE + u32::from(counter.0), number, step.next.get()?.address, limit, stride);
+        quick::open_loop(&mut cpu.frames, frame, cpu.belongs_to_next)?;
+    };
+    NextDouble { number, counter, may_close } => {
+        let frame = cpu.frames.last().filter(|frame| frame.number == number && frame.step != 0.0)?;
+        let value = cpu.rounding.fit(cpu.doubles[counter] + frame.step)?;
+        let goes_round = if frame.step > 0.0 { value <= frame.limit } else { value >= frame.limit };
+        usually(goes_round || may_close)?;
+        cpu.doubles[counter] = value;
+        branch!(step if goes_round);
+        cpu.frames.pop();
+    };
+
+    MoveText { to, from } => quick::part(cpu.texts, to, from, 0, usize::MAX);
+    Join { to, a, b } => quick::join(cpu.texts, cpu.spare_text, cpu.longest_string, to, a, b)?;
+    Mid { to, from, first, length } => {
+        let length = length.map_or(Some(usize::MAX), |length| count(s[length], 0))?;
+        quick::part(cpu.texts, to, from, count(s[first], 1)?, length);
+    };
+    Left { to, from, length } => quick::part(cpu.texts, to, from, 0, count(s[length], 0)?);
+    Right { to, from, length } => {
+        let skipped = cpu.texts[from as usize].len().saturating_sub(count(s[length], 0)?);
+        quick::part(cpu.texts, to, from, skipped, usize::MAX);
+    };
+    Chr { to, code } => quick::copy(&mut cpu.texts[to as usize], &[count(s[code], 0)? as Char]);
+    Asc { to, from } => s[to] = u8::try_from(*cpu.texts[from as usize].first()?).ok()?.into();
+    Len { to, from } => s[to] = cpu.texts[from as usize].len() as i32 as f32;
+    Find { to, first, within, wanted } => {
+        let skipped = first.map_or(Some(0), |first| count(s[first], 1))?;
+        s[to] = text::find(&cpu.texts[within as usize], &cpu.texts[wanted as usize], skipped) as i32 as f32;
+    };
+    Overwrite { to, from, first, length } => {
+        usually(!cpu.has_fields)?;
+        let [to, from] = cpu.texts.get_disjoint_mut([to as usize, from as usize]).ok()?;
+        let rest = to.get_mut(count(s[first], 1)?..).filter(|rest| !rest.is_empty())?;
+        let length = length.map_or(Some(usize::MAX), |length| count(s[length], 0))?;
+        for (old, new) in rest.iter_mut().zip(from).take(length) {
+            *old = *new;
+        }
+    };
+    LoadText { to, at } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        quick::copy(&mut cpu.texts[to as usize], array.texts.get(index)?);
+    };
+    StoreText { at, from } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        quick::store_text(array.texts.get_mut(index)?, &cpu.texts[from as usize], cpu.used)?;
+    };
+    BranchText { test, a, b } => {
+        branch!(step if quick::compare(test, cpu.texts.get(a as usize)?, cpu.texts.get(b as usize)?));
+    };
+}

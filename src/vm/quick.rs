@@ -1,0 +1,280 @@
+//! The pieces that ops are made of. Each gives nothing for any case but the usual one.
+
+use std::hint::cold_path;
+
+use super::arithmetic::{SMALLEST, TOO_LARGE, apply};
+use super::control::Frame;
+use super::memory::{Array, string_bytes};
+use super::offset::{offset, origin};
+use super::ops::{Doubles, Singles};
+use crate::bytecode::op::{S, Subscripts};
+use crate::dialect::Precision;
+use crate::dialect::keywords::Function;
+use crate::limits;
+use crate::value::number::BEYOND_FIVE_BYTES;
+use crate::value::operator::Test;
+use crate::value::text::{Char, Text};
+
+/// A FOR looks no further than this for a loop to replace; the action looks at them all.
+const NEARBY_LOOPS: usize = 12;
+
+/// Adding this and taking it away again rounds a single that is below a third of it.
+const NO_FRACTION: f32 = (3 << 22) as f32;
+
+#[inline(always)]
+pub fn usually(holds: bool) -> Option<()> {
+    if !holds {
+        cold_path();
+    }
+    holds.then_some(())
+}
+
+/// A sum that has neither overflowed nor become too small. The bits of a magnitude are in the same order as its value.
+#[inline(always)]
+pub fn sum(value: f32) -> Option<f32> {
+    const LOWEST: u32 = (SMALLEST as f32).to_bits() << 1;
+    const HIGHEST: u32 = (TOO_LARGE as f32).to_bits() << 1;
+    let magnitude = value.to_bits() << 1;
+    usually(magnitude.wrapping_sub(1) >= LOWEST - 1)?;
+    // Without the hint the two tests are merged, into more instructions than they take apart.
+    std::hint::black_box(());
+    usually(magnitude < HIGHEST)?;
+    Some(value)
+}
+
+#[inline(always)]
+pub fn product(value: f32) -> Option<f32> {
+    sum(value)
+}
+
+/// How a double is rounded to the dialect's precision.
+#[derive(Clone, Copy)]
+pub struct Rounding {
+    half: u64,
+    kept: u64,
+}
+
+impl Rounding {
+    pub fn to(precision: Precision) -> Self {
+        let dropped = if precision == Precision::FiveBytes { BEYOND_FIVE_BYTES } else { 0 };
+        Self { half: dropped.div_ceil(2), kept: !dropped }
+    }
+
+    #[inline(always)]
+    pub fn fit(self, value: f64) -> Option<f64> {
+        let bits = value.to_bits().wrapping_add(self.half) & self.kept;
+        let exponent = (bits << 1 >> 53) as u32;
+        let range = (SMALLEST.to_bits() >> 52) as u32..(TOO_LARGE.to_bits() >> 52) as u32;
+        usually(range.contains(&exponent) || bits << 1 == 0)?;
+        Some(f64::from_bits(bits))
+    }
+}
+
+#[inline(always)]
+pub fn integer(value: f32) -> Option<i32> {
+    let biased = (whole(value)? + NO_FRACTION).to_bits();
+    Some(biased.wrapping_sub(NO_FRACTION.to_bits()) as i32)
+}
+
+/// The value, if it is a 16-bit integer.
+#[inline(always)]
+pub fn whole(value: f32) -> Option<f32> {
+    usually(value + NO_FRACTION - NO_FRACTION == value && value.abs() < 32768.0)?;
+    Some(value)
+}
+
+#[inline(always)]
+pub fn integer_of_double(value: f64, cuts: bool) -> Option<f32> {
+    let integer = value as i32;
+    usually(value.abs() < 32768.0 && (f64::from(integer) == value || cuts && value > 0.0))?;
+    Some(integer as f32)
+}
+
+/// A length, position or character code, less `first`.
+#[inline(always)]
+pub fn count(value: f32, first: usize) -> Option<usize> {
+    Some(offset(value, origin(first))).filter(|&count| count <= 255 - first)
+}
+
+/// Baseline x86-64 has no instruction for this, and the library's function costs a call.
+#[inline(always)]
+pub fn floor(value: f32) -> Option<f32> {
+    let nearest = value + NO_FRACTION - NO_FRACTION;
+    if value.abs() < NO_FRACTION / 3.0 {
+        return Some(nearest - f32::from(nearest > value));
+    }
+    cold_path();
+    // From here up a single has no room for a fraction.
+    (value.abs() >= NO_FRACTION / 1.5).then_some(value)
+}
+
+#[inline(always)]
+pub fn floor_of_double(value: f64) -> Option<f64> {
+    const NO_FRACTION: f64 = (3_u64 << 51) as f64;
+    usually(value.abs() < NO_FRACTION / 3.0)?;
+    let nearest = value + NO_FRACTION - NO_FRACTION;
+    Some(nearest - f64::from(nearest > value))
+}
+
+/// Halves go away from zero. A double holds the sum exactly.
+#[inline(always)]
+pub fn rounded(value: f32) -> f32 {
+    (f64::from(value) + 0.5_f64.copysign(value.into())) as i32 as f32
+}
+
+#[inline(never)]
+pub fn function(function: Function, value: f64) -> f64 {
+    apply(function, value)
+}
+
+#[inline(never)]
+pub fn power(base: f32, exponent: f32) -> f32 {
+    if exponent == 2.0 { base * base } else { f64::from(base).powf(exponent.into()) as f32 }
+}
+
+/// Growing the stack is left to the action, which also knows its limit.
+#[inline(always)]
+pub fn push(frames: &mut Vec<Frame>, frame: Frame) -> Option<()> {
+    usually(frames.len() < frames.capacity() && frames.len() < limits::STACK_DEPTH)?;
+    frames.push(frame);
+    Some(())
+}
+
+#[inline(always)]
+pub fn open_loop(frames: &mut Vec<Frame>, frame: Frame, belongs_to_next: bool) -> Option<()> {
+    let mut kept = frames.len();
+    for (depth, open) in frames.iter().enumerate().rev().take_while(|(_, open)| open.is_loop()) {
+        if frame.replaces(open, belongs_to_next) {
+            kept = depth;
+            break;
+        }
+        usually(frames.len() - depth <= NEARBY_LOOPS)?;
+    }
+    frames.truncate(kept);
+    push(frames, frame)
+}
+
+/// Drops a loop on another counter that the listing has jumped out of, if it is just inside the numbered one.
+#[inline(always)]
+pub fn drop_inner_loop(frames: &mut Vec<Frame>, number: u32) -> Option<()> {
+    let [.., outer, inner] = &frames[..] else { return None };
+    usually(outer.number == number && inner.is_loop() && inner.key != outer.key)?;
+    frames.pop();
+    Some(())
+}
+
+/// An element of a list of singles.
+#[inline(always)]
+pub fn item(arrays: &mut [Array], array: u16, subscript: f32) -> Option<&mut f32> {
+    let array = arrays.get_mut(usize::from(array))?;
+    array.singles.get_mut(offset(subscript, array.vector_origin))
+}
+
+/// An element of a table of singles.
+#[inline(always)]
+pub fn cell(arrays: &mut [Array], array: u16, row: f32, column: f32) -> Option<&mut f32> {
+    let array = arrays.get_mut(usize::from(array))?;
+    let (row, column) = (offset(row, array.origin), offset(column, array.origin));
+    usually(row < array.rows && column < array.columns)?;
+    array.singles.get_mut(row * array.columns + column)
+}
+
+/// Any array, and an index that is that of the element if the array is that long.
+#[inline(always)]
+pub fn index<'a>(
+    at: Subscripts,
+    arrays: &'a mut [Array],
+    singles: &Singles,
+    doubles: &Doubles,
+) -> Option<(&'a mut Array, usize)> {
+    let array = arrays.get_mut(usize::from(at.array))?;
+    let offset_of = |position: usize| {
+        let register = at.registers[position];
+        if !at.are_double {
+            return Some(offset(singles[register], array.origin));
+        }
+        let whole = doubles[register] as i32;
+        usually(f64::from(whole) == doubles[register])?;
+        Some((whole as usize).wrapping_sub(array.lowest))
+    };
+    usually(array.bounds.len() == at.count.into())?;
+    let mut index = offset_of(0)?;
+    for position in 1..array.bounds.len().min(3) {
+        let (offset, size) = (offset_of(position)?, array.bounds[position] + 1 - array.lowest);
+        usually(offset < size && index < limits::MEMORY_BYTES)?;
+        index = index.checked_mul(size)? + offset;
+    }
+    Some((array, index))
+}
+
+/// Reuses the register's buffer, so that a running loop allocates nothing.
+#[inline(always)]
+pub fn copy(to: &mut Text, from: &[Char]) {
+    to.clear();
+    match *from {
+        [only] => to.push(only),
+        _ => to.extend_from_slice(from),
+    }
+}
+
+/// Copies into an element of an array, whose room is counted in `used`.
+#[inline(always)]
+pub fn store_text(to: &mut Text, from: &[Char], used: &mut usize) -> Option<()> {
+    if to.capacity() < from.len() {
+        return replace_text(to, from, used);
+    }
+    copy(to, from);
+    Some(())
+}
+
+#[inline(never)]
+fn replace_text(to: &mut Text, from: &[Char], used: &mut usize) -> Option<()> {
+    let larger = from.to_vec();
+    let total = *used + string_bytes(&larger) - string_bytes(to);
+    usually(total <= limits::MEMORY_BYTES)?;
+    *used = total;
+    *to = larger;
+    Some(())
+}
+
+#[inline(always)]
+pub fn part(texts: &mut [Text], to: S, from: S, skipped: usize, length: usize) {
+    match texts.get_disjoint_mut([to as usize, from as usize]) {
+        Ok([to, from]) => {
+            let rest = from.get(skipped..).unwrap_or_default();
+            copy(to, &rest[..length.min(rest.len())]);
+        }
+        Err(_) => shorten(&mut texts[to as usize], skipped, length),
+    }
+}
+
+#[inline(never)]
+fn shorten(text: &mut Text, skipped: usize, length: usize) {
+    text.drain(..skipped.min(text.len()));
+    text.truncate(length);
+}
+
+#[inline(never)]
+pub fn join(texts: &mut [Text], spare: &mut Text, longest: usize, to: S, a: S, b: S) -> Option<()> {
+    let (to, a, b) = (to as usize, a as usize, b as usize);
+    usually(texts[a].len() + texts[b].len() <= longest)?;
+    match texts.get_disjoint_mut([a, b]) {
+        Ok([front, back]) if to == a && back.len() == 1 => front.push(back[0]),
+        Ok([front, back]) if to == a => front.extend_from_slice(back),
+        Ok([front, back]) if to == b && front.len() == 1 => back.insert(0, front[0]),
+        _ => {
+            copy(spare, &texts[a]);
+            spare.extend_from_slice(&texts[b]);
+            std::mem::swap(spare, &mut texts[to]);
+        }
+    }
+    Some(())
+}
+
+#[inline(always)]
+pub fn compare(test: Test, a: &[Char], b: &[Char]) -> bool {
+    match a.iter().zip(b).find(|(a, b)| a != b) {
+        Some((a, b)) => test.holds(a, b),
+        None => test.holds(&a.len(), &b.len()),
+    }
+}
