@@ -128,6 +128,8 @@ pub struct Grammar {
     pub may_be_spaced: bool,
     /// Blanks inside a name or a number mean nothing.
     pub ignores_blanks: bool,
+    /// Blanks inside a keyword mean nothing either.
+    pub ignores_blanks_in_keywords: bool,
     /// The suffixes of names and numbers, besides `$`.
     pub suffixes: &'static str,
     /// The characters that start a comment.
@@ -173,6 +175,10 @@ pub struct Grammar {
     /// Text after the line number of a jump is passed over.
     pub skips_after_jump: bool,
 
+    /// A statement that begins with `&` calls machine code.
+    pub ampersand_calls_code: bool,
+    /// A sign binds more tightly than a power, so that `-2^2` is 4.
+    pub signs_bind_tightest: bool,
     /// NOT binds as tightly as a sign.
     pub not_binds_tightly: bool,
     /// PRINT USING takes an image such as `3D.2D` rather than `###.##`.

@@ -67,11 +67,20 @@ pub struct Word {
     pub is_other_spelling: bool,
     /// It is a keyword only with a bracket straight after it.
     pub needs_bracket: bool,
+    /// It is no keyword with one of these letters straight after it, and otherwise comes before any longer one.
+    pub yields_to: &'static str,
     /// It is no keyword, but a name with a meaning: it is not found inside other names.
     pub is_variable: bool,
 }
 
 impl Word {
+    /// What follows this word, if `text` begins with it in either case and with any blanks inside.
+    pub fn strip_with_blanks<'a>(&self, text: &'a str) -> Option<&'a str> {
+        self.spelling.chars().try_fold(text, |rest, letter| {
+            rest.trim_start_matches(' ').strip_prefix([letter, letter.to_ascii_lowercase()])
+        })
+    }
+
     pub fn starts_statement(&self) -> bool {
         self.keyword.role() == Role::Statement || !self.statements.is_empty() || self.need.is_some()
     }
@@ -115,6 +124,7 @@ impl Vocabulary {
             need: None,
             is_other_spelling: false,
             needs_bracket: false,
+            yields_to: "",
             is_variable: false,
         };
         words.insert_mut(index, word)

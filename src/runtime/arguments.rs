@@ -67,6 +67,11 @@ impl<'a> Arguments<'a> {
         slot.map_or(Value::initial(ty), |slot| vm.memory.get(slot))
     }
 
+    /// The program that the statement is part of.
+    pub fn program(&self) -> &'a Program {
+        self.program
+    }
+
     fn find(&self, wanted: &str) -> Option<&Given> {
         self.given.iter().find(|(name, _)| *name == wanted).map(|(_, given)| given)
     }

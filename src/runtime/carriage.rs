@@ -140,7 +140,11 @@ impl Carriage<'_> {
             Zones::Endless => false,
             Zones::Before(limit) => column >= limit,
         };
-        if is_last && margin > 0 { self.break_line() } else { self.skip(next - column) }
+        match &mut self.paper {
+            _ if is_last && margin > 0 => self.break_line(),
+            Paper::Screen { runtime, computer, narrower: None } => computer.skip_to_zone(runtime, next - column),
+            _ => self.skip(next - column),
+        }
     }
 
     pub fn tab(&mut self, wanted: usize) -> Outcome {

@@ -29,6 +29,11 @@ pub trait Computer {
         self.print(runtime, BLANK)
     }
 
+    /// A comma in PRINT, which has so many columns to go.
+    fn skip_to_zone(&mut self, runtime: &mut Runtime, count: usize) -> Outcome {
+        (0..count).try_for_each(|_| self.skip(runtime))
+    }
+
     /// The column that TAB and the zones count from.
     fn column(&self, screen: &Screen) -> usize {
         screen.printed_column()
@@ -53,6 +58,11 @@ pub trait Computer {
     /// What the listing reads for a key; nothing, if the computer had no such key.
     fn key_codes(&self, runtime: &Runtime, key: Key) -> Text {
         teletype::key_codes(runtime, key)
+    }
+
+    /// A line that INPUT is to take in place of a typed one. No question is then shown.
+    fn supply_reply(&mut self, _: &mut Runtime) -> Outcome<Option<Text>> {
+        Ok(None)
     }
 
     /// Called when the question has been printed, and a line is about to be typed.

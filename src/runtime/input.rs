@@ -223,6 +223,9 @@ impl Machine {
     /// Prints the prompt, unless that has been done, and returns the line that is typed.
     fn reply(&mut self, style: &InputStyle, has_question: bool) -> Outcome<Text> {
         if !self.is_typing() {
+            if let Some(line) = self.computer.supply_reply(&mut self.runtime)? {
+                return Ok(line);
+            }
             self.prompt(style, has_question)?;
         }
         Ok(self.typed_line(None, style.stays_on_line)?.unwrap_or_default())

@@ -20,6 +20,7 @@ use crate::value::text::Text;
 // How tightly the prefix operators bind, on the scale of `operator`.
 const NOT: u8 = 6;
 const SIGN: u8 = 13;
+const TIGHTEST: u8 = u8::MAX;
 
 pub fn expression(input: Cursor<'_>) -> Parsed<'_, Expression> {
     binding_above(input, 0)
@@ -118,6 +119,7 @@ fn spanned<'a>(input: Cursor<'a>, kind: fn(Cursor<'a>) -> Parsed<'a, ExpressionK
 }
 
 fn operand(input: Cursor<'_>) -> Parsed<'_, ExpressionKind> {
+    let sign = if input.grammar.signs_bind_tightest { TIGHTEST } else { SIGN };
     let rest = input.advance();
     match input.peek() {
         Some(TokenKind::Number(value, ty)) => Ok((rest, ExpressionKind::Number(value, ty))),
@@ -131,13 +133,13 @@ fn operand(input: Cursor<'_>) -> Parsed<'_, ExpressionKind> {
             Ok((rest.advance(), ExpressionKind::Number((*letter).into(), None)))
         }
         Some(TokenKind::Symbol('π')) => Ok((rest, ExpressionKind::Number(std::f64::consts::PI, None))),
-        Some(TokenKind::Symbol('+')) => binding_above(rest, SIGN).map(|(rest, inner)| (rest, inner.kind)),
-        Some(TokenKind::Symbol('-')) => binding_above(rest, SIGN).map(|(rest, inner)| match inner.kind {
+        Some(TokenKind::Symbol('+')) => binding_above(rest, sign).map(|(rest, inner)| (rest, inner.kind)),
+        Some(TokenKind::Symbol('-')) => binding_above(rest, sign).map(|(rest, inner)| match inner.kind {
             ExpressionKind::Number(value, ty) => (rest, ExpressionKind::Number(0.0 - value, ty)),
             _ => (rest, ExpressionKind::Negate(Box::new(inner))),
         }),
         Some(TokenKind::Keyword(Keyword::Not)) => {
-            binding_above(rest, if input.grammar.not_binds_tightly { SIGN } else { NOT })
+            binding_above(rest, if input.grammar.not_binds_tightly { sign } else { NOT })
                 .map(|(rest, inner)| (rest, ExpressionKind::Function(Function::Not.into(), vec![inner])))
         }
         Some(TokenKind::Keyword(Keyword::Function(Function::Asc)))

@@ -187,7 +187,30 @@ impl Lexer<'_> {
         })
     }
 
+    /// The keyword that `text` begins with where blanks inside one mean nothing, and what follows it.
+    fn keyword_with_blanks<'a>(&self, text: &'a str) -> Option<(&'static Word, &'a str)> {
+        let words = self.reading.dialect.words.get().with_initial_of(text).iter();
+        let found = words.filter_map(|word| Some((word, word.strip_with_blanks(text)?))).filter(|(word, rest)| {
+            let yields = rest.starts_with(|next: char| word.yields_to.contains(next.to_ascii_uppercase()));
+            !yields && (!word.needs_bracket || rest.trim_start().starts_with('('))
+        });
+        found.min_by_key(|(word, _)| word.yields_to.is_empty())
+    }
+
+    fn starts_with_keyword(&self, text: &str) -> bool {
+        if self.reading.dialect.grammar.ignores_blanks_in_keywords {
+            return self.keyword_with_blanks(text).is_some();
+        }
+        self.keywords(text).next().is_some() || go(text).is_ok()
+    }
+
     fn word<'a>(&self, text: &'a str) -> (&'a str, TokenKind, Option<&'static Word>) {
+        if self.reading.dialect.grammar.ignores_blanks_in_keywords {
+            return match self.keyword_with_blanks(text) {
+                Some((found, rest)) => (rest, TokenKind::Keyword(found.keyword), Some(found)),
+                None => (self.past_suffix(self.past_crunched_name(text)), TokenKind::Name, None),
+            };
+        }
         let Reading { is_spaced, names, .. } = self.reading;
         let word = word(text);
         let past_whole_name = || self.past_suffix(&text[word.trim_end_matches('$').len()..]);
@@ -240,7 +263,7 @@ impl Lexer<'_> {
         loop {
             let next = if self.ignores_blanks() { rest.trim_start() } else { rest };
             let is_name = next.starts_with(|c: char| c.is_ascii_alphanumeric());
-            if !is_name || self.keywords(next).next().is_some() || go(next).is_ok() {
+            if !is_name || self.starts_with_keyword(next) {
                 return if next.starts_with('$') { next } else { rest };
             }
             rest = &next[1..];

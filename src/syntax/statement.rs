@@ -11,7 +11,7 @@ use super::lexer::{self, TokenKind};
 use super::tree::StatementKind;
 use super::{control, declaration, input_output, patterned};
 use crate::diagnostic::{Code, Span};
-use crate::dialect::keywords::{Command, Function, Keyword, Role};
+use crate::dialect::keywords::{Command, Function, Keyword, MACHINE_CODE, Role};
 use crate::dialect::statements::Takes;
 use crate::value::Type;
 
@@ -21,6 +21,7 @@ pub fn statement(input: Cursor<'_>) -> Parsed<'_, StatementKind> {
             return implied_assignment(input);
         }
         Some(TokenKind::Keyword(first)) => first,
+        Some(TokenKind::Symbol('&')) if input.grammar.ampersand_calls_code => return input.needs(MACHINE_CODE),
         _ => return input.expected("a statement"),
     };
     let Some(word) = input.word().filter(|word| !word.statements.is_empty()) else {

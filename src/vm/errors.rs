@@ -8,6 +8,8 @@ use crate::dialect::statements::Resume;
 #[derive(Default)]
 pub struct Errors {
     pub handler: Option<usize>,
+    /// The handler may simply go on, and catches the next error all the same.
+    pub needs_no_resume: bool,
     /// The error being handled, and the address to resume from.
     caught: Option<(Fault, usize)>,
     /// What ERR and ERL give.
@@ -17,7 +19,7 @@ pub struct Errors {
 
 impl Errors {
     pub fn would_be_caught(&self) -> bool {
-        self.handler.is_some() && self.caught.is_none()
+        self.handler.is_some() && (self.caught.is_none() || self.needs_no_resume)
     }
 }
 
@@ -63,17 +65,19 @@ impl Vm {
             Resume::At(label) => program.address(label)?,
         });
         self.errors.caught = None;
-        self.errors.number = 0;
+        if !self.errors.needs_no_resume {
+            self.errors.number = 0;
+        }
         Ok(())
     }
 
     /// Fails if the run has passed its last line inside a handler.
     pub fn finish(&self) -> Result<(), Fault> {
         match &self.errors.caught {
-            Some((fault, _)) => {
+            Some((fault, _)) if !self.errors.needs_no_resume => {
                 Code::NO_RESUME.err(format!("the listing ends without RESUME, after this error: {}", fault.message))
             }
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }
