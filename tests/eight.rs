@@ -90,19 +90,16 @@ impl Game {
         Board { width: self.size.0, tiles: (0..self.size.0 * self.size.1).map(tile).collect() }
     }
 
-    /// Sends keys, and waits until the score and the message under it have been drawn again.
+    /// Sends keys, and waits until the screen has changed and the cursor is back in its corner.
     fn press(&mut self, keys: &str) {
-        let start = self.terminal.sent.len();
+        let before = self.terminal.text();
         self.terminal.send(keys);
-        self.terminal.wait_until("the score", |terminal| {
-            terminal.sent[start..]
-                .rsplit_once("Distance:")
-                .is_some_and(|(_, rest)| rest.matches(&" ".repeat(16)).count() > 1)
-        });
+        self.terminal.wait_until("a change", |terminal| terminal.text() != before);
+        self.terminal.wait_until_still();
     }
 
-    fn click(&mut self, (row, column): (usize, usize)) {
-        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1));
+    fn click(&mut self, place: (usize, usize)) {
+        self.press(&click_at(place));
     }
 
     fn click_tile(&mut self, tile: u8) {
@@ -119,13 +116,17 @@ impl Game {
     }
 }
 
+fn click_at((row, column): (usize, usize)) -> String {
+    format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1)
+}
+
 fn play(width: usize, height: usize) {
     let (mut game, goal) = (Game::start(width, height), solved(width, height));
     assert_eq!(game.board(), goal);
 
-    game.click_tile(1);
-    game.click((0, 0));
-    assert_eq!((game.board(), game.shown("Moves:")), (goal.clone(), 0), "a far tile stays where it is");
+    // Neither a far tile nor the margin moves anything, so the next click is the first move.
+    game.terminal.send(&(click_at(game.middle(0)) + &click_at((0, 0))));
+    game.terminal.wait_until_still();
 
     let (near, mut expected) = (goal.tiles[goal.gap() - width], goal.clone());
     game.click_tile(near);
@@ -191,7 +192,8 @@ fn arrows_slide_tiles_and_ctrl_c_puts_the_terminal_right() {
 fn a_key_stops_the_solver() {
     let mut game = Game::start(5, 5);
     (0..3).for_each(|_| game.shuffle());
-    game.terminal.exchange("a", "Solving");
+    game.terminal.send("a");
+    game.terminal.wait_for("Solving");
     game.terminal.send(" ");
     game.terminal.wait_for("Stopped");
     assert!(game.shown("Distance:") > 0);

@@ -71,7 +71,7 @@ fn save_replaces_a_file_whole_and_keeps_its_mode_and_links() {
     fs::set_permissions(path("locked.bas"), fs::Permissions::from_mode(0o444)).unwrap();
     fs::hard_link(path("t.bas"), path("old")).unwrap();
     symlink("t.bas", path("link.bas")).unwrap();
-    let run = folder.run(&[], "20 NEW TEXT\nSAVE locked.bas\nSAVE link.bas\n");
+    let run = folder.run(&[], "20 NEW TEXT\nSAVE locked.bas\nSAVE link.bas\nSAVE link.bas\n");
     assert!(run.messages.contains("read-only"));
     assert_eq!(
         [folder.read("t.bas"), folder.read("old"), folder.read("locked.bas")],

@@ -35,6 +35,26 @@ fn sixty_thousand_lines_run() {
 }
 
 #[test]
+fn count_of_arrays() {
+    let name = |at: usize| format!("A{at}X");
+    let listing = |count: usize| numbered((0..count).map(|at| format!("DIM {}(0)", name(at))));
+    both_sides(65_536, "65536", &["--dialect", "gw"], listing);
+}
+
+#[test]
+fn values_that_open_calls_set_aside() {
+    // Each call sets aside its 64 parameters.
+    let parameters = (0..64).map(|at| format!("{}{}", ["A", "B", "C", "D", "E", "F", "G"][at / 10], at % 10));
+    let parameters = parameters.collect::<Vec<_>>().join(",");
+    let listing = |depth: usize| {
+        format!(
+            "10 DEF FNA({parameters})\n20 N=N+1\n30 IF N<{depth} THEN Z=FNA({parameters})\n40 FNEND\n50 Z=FNA({parameters})"
+        )
+    };
+    both_sides(512, "32768", &["--dialect", "dec"], listing);
+}
+
+#[test]
 fn line_number() {
     both_sides(999_999, "limit of 999999", &[], |number| format!("{number} END"));
 }

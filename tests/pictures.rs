@@ -82,7 +82,7 @@ fn eight_puzzle() {
     let mut terminal = Terminal::start(&folder, &["eight", "--seed", "2"]);
     terminal.wait_for("Distance: 0");
     terminal.send("sh");
-    terminal
-        .wait_until("a hint", |terminal| terminal.text().contains("Hint: slide") && terminal.sent.ends_with("23;70H"));
+    terminal.wait_for("Hint: slide");
+    terminal.wait_until_still();
     compare("eight.svg", &terminal);
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use basic::{Console, Diagnostic, Ending, Input, InputMode, Listing, Options, Session};
+use basic::{Console, Diagnostic, Ending, Input, InputMode, Key, Listing, Options, Session};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -18,6 +18,7 @@ use tempfile::TempDir;
 struct Recorder {
     screen: RefCell<String>,
     typed: RefCell<VecDeque<u8>>,
+    messages: RefCell<Vec<String>>,
     interrupt: AtomicBool,
 }
 
@@ -32,7 +33,7 @@ impl Console for Recorder {
     }
 
     fn report(&self, diagnostic: &Diagnostic) {
-        assert!(!diagnostic.to_string().is_empty());
+        self.messages.borrow_mut().push(diagnostic.to_string());
     }
 
     fn interrupt(&self) -> &AtomicBool {
@@ -72,7 +73,21 @@ fn survives(bytes: &[u8], dialect: Option<&str>) {
     bench.run();
     bench.session.execute(&first.unwrap_or_default());
     bench.session.resume();
+    drop(bench.session.mends());
+    drop(bench.session.variables());
     drop(bench.session.renumber(100, 0, 5));
+}
+
+/// With no statement limit the fast ops run, so the run is cut short by counting its steps.
+fn survives_at_full_speed(bytes: &[u8], dialect: Option<&str>) {
+    let Ok(listing) = Listing::from_bytes("t.bas", bytes) else { return };
+    let Bench { mut session, _folder, .. } = Bench::new(listing, dialect, None);
+    session.start(None);
+    for _ in 0..3 {
+        [Key::Char('1'), Key::Return].into_iter().for_each(|key| session.press(key));
+        session.step();
+    }
+    session.interrupt();
 }
 
 fn dialect() -> impl Strategy<Value = Option<&'static str>> {
@@ -190,6 +205,40 @@ fn sound_listing() -> impl Strategy<Value = String> {
     })
 }
 
+/// A listing that every dialect can read: one statement to a line, and nothing that Minimal BASIC lacks.
+fn plain_listing() -> impl Strategy<Value = String> {
+    let leaf = words("A B I V(1) V(I) M(1,I) 0 1 2 3 .1 .5 7 300 32767 1E9 1E30 1E-30");
+    let value = leaf.prop_recursive(2, 6, 2, |inner| {
+        prop_oneof![
+            4 => (inner.clone(), words("+ + - - * * / ^"), inner.clone()).prop_map(|(a, sign, b)| format!("({a}{sign}{b})")),
+            1 => (words("INT ABS SGN SQR SIN"), inner).prop_map(|(function, a)| format!("{function}({a})")),
+        ]
+    });
+    let templates = select(vec![
+        "LET A=@",
+        "LET B=@",
+        "LET V(2)=@",
+        "LET V(ABS(SGN(@))+1)=@",
+        "PRINT @;@",
+        "IF @<@ THEN ~",
+        "IF @=@ THEN ~",
+        "GOSUB 9000",
+        "READ A",
+        "FOR I=1 TO 3|LET M(1,I)=@|LET A=A+@|NEXT I",
+        "FOR J=1 TO 2 STEP .1|LET B=B+J|NEXT J",
+    ]);
+    vec((templates, vec(value, 2)), 1..15).prop_map(|blocks| {
+        let mut text = String::from("1 LET I=1\n2 DATA 1,2.5,-3,1E9,.1\n");
+        for (index, (template, values)) in blocks.iter().enumerate() {
+            let block = values.iter().fold(template.to_string(), |block, value| block.replacen('@', value, 1));
+            let block = block.replace('~', &(10 * (index + 3).min(blocks.len() + 1)).to_string());
+            text.extend(block.split('|').zip(10 * (index + 1)..).map(|(line, number)| format!("{number} {line}\n")));
+        }
+        text + &format!("{} PRINT A;B;V(1);V(2);M(1,2)\n", 10 * (blocks.len() + 1))
+            + "8999 STOP\n9000 LET B=B+1\n9010 RETURN\n9999 END\n"
+    })
+}
+
 fn listing(text: &str) -> Listing {
     Listing::from_bytes("t.bas", text.as_bytes()).unwrap()
 }
@@ -203,12 +252,17 @@ proptest! {
         rest in vec(any::<u8>(), 0..200),
         dialect in dialect(),
     ) {
-        survives(&[start, &rest, b"\0\0\0"].concat(), dialect);
+        let bytes = [start, &rest, b"\0\0\0"].concat();
+        survives(&bytes, dialect);
+        survives_at_full_speed(&bytes, dialect);
     }
 
     #[test]
     fn no_statements_cause_a_panic(text in rough_listing()) {
-        basic::dialects().into_iter().map(Some).chain([None]).for_each(|dialect| survives(text.as_bytes(), dialect));
+        for dialect in basic::dialects().into_iter().map(Some).chain([None]) {
+            survives(text.as_bytes(), dialect);
+            survives_at_full_speed(text.as_bytes(), dialect);
+        }
     }
 
     #[test]
@@ -234,8 +288,13 @@ proptest! {
 
     /// Counting statements makes the machine do every action in full, with none of the fast ops.
     #[test]
-    fn the_fast_ops_change_no_result(text in sound_listing(), dialect in select(vec![None, Some("gw"), Some("trs80")])) {
-        let run = |statement_limit| Bench::new(listing(&text), dialect, statement_limit).run();
-        prop_assert_eq!(run(None), run(Some(u64::MAX)));
+    fn the_fast_ops_change_no_result(text in prop_oneof![sound_listing(), plain_listing()]) {
+        for dialect in basic::dialects().into_iter().map(Some).chain([None]) {
+            let run = |statement_limit| {
+                let mut bench = Bench::new(listing(&text), dialect, statement_limit);
+                (bench.run(), bench.console.messages.take())
+            };
+            prop_assert_eq!(run(None), run(Some(u64::MAX)), "in {:?}", dialect);
+        }
     }
 }

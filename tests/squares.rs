@@ -162,6 +162,13 @@ fn no_game_starts_solved() {
 }
 
 #[test]
+fn quit_quits_as_q_does() {
+    for reply in ["Q", "QUIT", "quit"] {
+        assert_eq!(Folder::new().run(&["squares"], &format!("1\n{reply}\n")).status, 0, "{reply}");
+    }
+}
+
+#[test]
 fn a_refused_move_says_why_and_changes_nothing() {
     let folder = Folder::new();
     let mut game = Pipes::start(&folder, &["--seed", "7"]);
@@ -169,7 +176,9 @@ fn a_refused_move_says_why_and_changes_nothing() {
     let far = (0..16).find(|&square| start.tiles[square] > 0 && !start.beside(start.gap()).contains(&square)).unwrap();
     let far = start.tiles[far].to_string();
     let refusals = [("0", "1 TO 15"), ("16", "1 TO 15"), ("2.5", "NOT THE NUMBER"), ("TEN", "NOT THE NUMBER")];
-    for (reply, why) in refusals.into_iter().chain([("", "NOT THE NUMBER"), (&far, "NOT BESIDE")]) {
+    for (reply, why) in
+        refusals.into_iter().chain([("", "NOT THE NUMBER"), ("1 2", "NOT THE NUMBER"), (&far, "NOT BESIDE")])
+    {
         let screen = game.reply(reply);
         assert!(screen.contains(why) && screen.contains("MOVES: 0\n"), "{screen}");
         assert_eq!(board(&screen), start);

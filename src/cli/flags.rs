@@ -15,6 +15,7 @@ Examples:
   basic --list squares > mine.bas          make a copy to edit
   basic GAME.BAS                           run any old listing
   basic --check *.bas                      find the slips in listings
+  basic --fix SCAN.BAS > mended.bas        mend those that are sure
   basic                                    open the prompt
 
 Exit codes: 0 finished, 1 BASIC error, 2 bad usage or unreadable file, 3 input ended, 130 Ctrl-C";
@@ -35,6 +36,9 @@ pub struct Flags {
     /// Lists every fault in each FILE, and runs nothing
     #[arg(long, group = "task", requires = "files")]
     pub check: bool,
+    /// Prints FILE with every sure mend made, and lists the mends on standard error; FILE is not changed
+    #[arg(long, group = "task", requires = "files")]
+    pub fix: bool,
     /// Prints FILE as plain text
     #[arg(long, group = "task", requires = "files")]
     pub list: bool,
@@ -58,7 +62,7 @@ pub struct Flags {
     pub dir: Option<PathBuf>,
     /// Adds what LPRINT prints to FILE, rather than to the screen
     #[arg(long, value_name = "FILE")]
-    printer: Option<PathBuf>,
+    pub printer: Option<PathBuf>,
     /// Prints as slowly as a terminal at N baud
     #[arg(long, value_name = "N")]
     pub baud: Option<NonZeroU32>,

@@ -100,6 +100,23 @@ fn check(flags: &Flags, file: &PathBuf, session: &mut Session, output: &mut Outp
     if findings.iter().any(Diagnostic::is_error) { FAILED } else { FINISHED }
 }
 
+/// Prints the listing with its mends made. What stood around it in the file is printed too, so that nothing is lost.
+fn fix(session: &Session, output: &mut Output) -> Result<u8, Diagnostic> {
+    let mut listing = session.listing().clone();
+    match session.mends() {
+        Ok(mends) => {
+            for mend in mends {
+                listing.enter(&mend.after)?;
+                let change = format!("mended line {}:\n  - {}\n  + {}\n", mend.line, mend.before, mend.after);
+                output.tell(&basic::harmless(&change));
+            }
+        }
+        Err(reason) => output.report(&reason),
+    }
+    output.show(&listing.to_text_with_notes());
+    Ok(FINISHED)
+}
+
 fn start(flags: &Flags, session: &mut Session, runner: &mut Runner) -> Result<u8, Diagnostic> {
     if flags.check {
         let statuses = flags.files.iter().map(|file| check(flags, file, session, &mut runner.output));
@@ -109,6 +126,9 @@ fn start(flags: &Flags, session: &mut Session, runner: &mut Runner) -> Result<u8
     if flags.list {
         runner.output.show(&session.listing().to_text());
         return Ok(FINISHED);
+    }
+    if flags.fix {
+        return fix(session, &mut runner.output);
     }
     let opens_prompt = flags.interactive || flags.files.is_empty() && flags.edits.is_empty();
     // Until the signals are caught, Ctrl-C ends the process at once, however long a listing takes to compile.
@@ -121,7 +141,7 @@ fn start(flags: &Flags, session: &mut Session, runner: &mut Runner) -> Result<u8
     let signalled = |runner: &Runner| SIGNALLED + runner.signals.last().unwrap_or(0);
     if opens_prompt {
         let loaded = flags.files.first().and_then(|name| library::file(name));
-        prompt::run(session, runner, flags.dir.clone(), loaded, !flags.edits.is_empty());
+        prompt::run(session, runner, flags, loaded);
         return Ok(if runner.signals.must_quit() { signalled(runner) } else { FINISHED });
     }
     Ok(match runner.finish(session) {

@@ -1,16 +1,19 @@
 //! The classic prompt: stores numbered lines, obeys the commands that work on the listing, and runs anything else.
 
 use basic::{Diagnostic, Ending, Listing, Session};
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::editor::{Editor, Typed};
+use super::flags::Flags;
 use super::runner::Runner;
 use super::{help, library};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 23] = [
     "RUN", "LIST", "NEW", "LOAD", "SAVE", "MERGE", "DELETE", "RENUM", "EDIT", "AUTO", "CONT", "HELP", "SYSTEM", "BYE",
-    "EXIT", "QUIT",
+    "EXIT", "QUIT", "LLIST", "CHECK", "FIND", "VARS", "BREAK", "UNBREAK", "STEP",
 ];
 const USUAL_STEP: u32 = 10;
 
@@ -20,8 +23,7 @@ struct Prompt<'a> {
     session: &'a mut Session,
     runner: &'a mut Runner,
     editor: Editor,
-    /// `--dir`.
-    folder: Option<PathBuf>,
+    flags: &'a Flags,
     /// The file that the listing came from, or else the first that it was saved to.
     loaded: Option<PathBuf>,
     /// Every file that it has been saved to.
@@ -34,21 +36,15 @@ struct Prompt<'a> {
     is_leaving: bool,
 }
 
-pub fn run(
-    session: &mut Session,
-    runner: &mut Runner,
-    folder: Option<PathBuf>,
-    loaded: Option<PathBuf>,
-    has_unsaved_edits: bool,
-) {
+pub fn run(session: &mut Session, runner: &mut Runner, flags: &Flags, loaded: Option<PathBuf>) {
     let editor = Editor::new();
     let mut prompt = Prompt {
         session,
         runner,
         editor,
-        folder,
+        flags,
         loaded,
-        has_unsaved_edits,
+        has_unsaved_edits: !flags.edits.is_empty(),
         saved: Vec::new(),
         warned: None,
         draft: String::new(),
@@ -185,7 +181,7 @@ impl Prompt<'_> {
     }
 
     fn replace(&mut self, listing: Listing, folder: &Path) {
-        self.session.load(listing, self.folder.as_deref().unwrap_or(folder));
+        self.session.load(listing, self.flags.dir.as_deref().unwrap_or(folder));
         self.has_unsaved_edits = false;
         self.loaded = None;
         self.saved.clear();
@@ -221,7 +217,9 @@ impl Prompt<'_> {
 
     fn obey(&mut self, command: &str, arguments: &str) -> Obeyed {
         match command {
-            "NEW" | "CONT" | "SYSTEM" | "BYE" | "EXIT" | "QUIT" if !arguments.is_empty() => {
+            "NEW" | "CONT" | "STEP" | "CHECK" | "VARS" | "SYSTEM" | "BYE" | "EXIT" | "QUIT"
+                if !arguments.is_empty() =>
+            {
                 return Err(Diagnostic::error(format!("{command} takes nothing after it")));
             }
             "RUN" if !arguments.starts_with(|c: char| c == '"' || c.is_alphabetic()) => {
@@ -240,11 +238,12 @@ impl Prompt<'_> {
                 }
             }
             "CONT" => self.running(|session| session.start_resuming(false)),
-            "LIST" => {
-                let text: String =
-                    self.session.listing().lines(range(arguments)?).flat_map(|(_, line)| [line, "\n"]).collect();
-                self.say(&text);
-            }
+            "STEP" => self.running(|session| session.start_resuming(true)),
+            "BREAK" | "UNBREAK" => self.set_stop(number(arguments)?, command == "BREAK")?,
+            "LIST" | "LLIST" => self.list(range(arguments)?, command == "LLIST")?,
+            "FIND" => self.find(arguments)?,
+            "CHECK" => self.session.check().iter().for_each(|finding| self.report(finding)),
+            "VARS" => self.say(&self.session.variables().iter().map(|row| format!("{row}\n")).collect::<String>()),
             "NEW" if self.may_discard(command) => self.replace(Listing::default(), Path::new("")),
             "NEW" => {}
             "SAVE" => self.save(arguments)?,
@@ -283,6 +282,50 @@ impl Prompt<'_> {
                 Diagnostic::error(format!("there is no help on `{arguments}`; HELP lists the keywords"))
             })?),
             _ => self.is_leaving = self.may_discard("BYE"),
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, range: RangeInclusive<u32>, is_for_printer: bool) -> Obeyed {
+        let text: String = self.session.listing().lines(range).flat_map(|(_, line)| [line, "\n"]).collect();
+        let Some(printer) = self.flags.printer.as_ref().filter(|_| is_for_printer) else {
+            self.say(&text);
+            return Ok(());
+        };
+        let file = OpenOptions::new().create(true).append(true).open(printer);
+        file.and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(|error| Diagnostic::error(format!("cannot write to {}: {error}", printer.display())))
+    }
+
+    /// Lists the lines that hold the text, in capitals or not. Quotes around it keep its blanks.
+    fn find(&mut self, text: &str) -> Obeyed {
+        let wanted = text.strip_prefix('"').and_then(|inside| inside.strip_suffix('"')).unwrap_or(text).to_uppercase();
+        if wanted.is_empty() {
+            return Err(Diagnostic::error("FIND needs some text, as in FIND GOSUB 500"));
+        }
+        let lines =
+            self.session.listing().lines(0..=u32::MAX).filter(|(_, line)| line.to_uppercase().contains(&wanted));
+        let found: String = lines.flat_map(|(_, line)| [line, "\n"]).collect();
+        self.say(if found.is_empty() { "No line holds that.\n" } else { &found });
+        Ok(())
+    }
+
+    /// BREAK adds a line to stop at, or lists them. UNBREAK takes one away, or all.
+    fn set_stop(&mut self, line: Option<u32>, is_wanted: bool) -> Obeyed {
+        match (line, is_wanted) {
+            (Some(line), true) if self.line(line).is_none() => {
+                return Err(Diagnostic::error(format!("there is no line {line}")));
+            }
+            (Some(line), true) => _ = self.session.stops().insert(line),
+            (Some(line), false) if !self.session.stops().remove(&line) => {
+                return Err(Diagnostic::error(format!("there is no BREAK at line {line}")));
+            }
+            (Some(_), false) => {}
+            (None, true) => {
+                let stops: String = self.session.stops().iter().map(|line| format!("BREAK {line}\n")).collect();
+                self.say(&stops);
+            }
+            (None, false) => self.session.stops().clear(),
         }
         Ok(())
     }

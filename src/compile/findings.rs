@@ -5,7 +5,7 @@ use crate::bytecode::{Named, Origin};
 use crate::diagnostic::{Code, Diagnostic, Fault, Severity, Span};
 use crate::dialect::vocabulary::Dialects;
 use crate::listing::Listing;
-use crate::syntax::{Reading, hints};
+use crate::syntax::{Reading, foreign, hints};
 
 /// More than this about one line would only bury the rest.
 const MOST_FOR_A_LINE: usize = 20;
@@ -31,7 +31,8 @@ impl Compiler {
         let mut findings = compiler.findings.take().unwrap_or_default();
         findings.sort_by_key(|finding| finding.origin.line);
         let diagnose = |Finding { severity, fault, origin, may_be_slip }| {
-            let fault = if may_be_slip { compiler.with_hint(fault, origin) } else { fault };
+            let is_explained = may_be_slip || fault.code == Code::UNSUPPORTED;
+            let fault = if is_explained { compiler.with_hint(fault, origin) } else { fault };
             compiler.program.diagnose(severity, fault, origin)
         };
         findings.into_iter().map(diagnose).collect()
@@ -41,6 +42,12 @@ impl Compiler {
     pub fn with_hint(&self, mut fault: Fault, origin: Origin) -> Fault {
         let line = &self.program.lines[origin.line as usize];
         let span = fault.span.unwrap_or(origin.span);
+        let lines = self.lines.iter().map(|(&number, line)| (number, line.code()));
+        if let Some(reason) = self.foreign_computer.get_or_init(|| foreign::computer(lines, &self.reading)) {
+            return fault.with_hint(reason);
+        } else if fault.code == Code::UNSUPPORTED {
+            return fault;
+        }
         fault.hint = (fault.hint)
             .or_else(|| hints::for_line_number(&line.text))
             .or_else(|| hints::for_slip(line.code(), span, self.dialect(), self.known));

@@ -11,6 +11,7 @@ mod loops;
 mod names;
 mod statement;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 use crate::bytecode::lower::lower;
@@ -35,6 +36,8 @@ pub struct Compiler {
     lines: BTreeMap<u32, Line>,
     /// What `--check` reports. A run collects none.
     findings: Option<Vec<findings::Finding>>,
+    /// What shows that the listing is for a computer that we do not run. It is looked for at the first fault.
+    foreign_computer: OnceCell<Option<String>>,
     /// The origin of the next action.
     origin: Origin,
     /// The label of each line, in each version.
@@ -60,6 +63,7 @@ impl Compiler {
             known,
             lines: listing.lines.clone(),
             findings: None,
+            foreign_computer: OnceCell::new(),
             origin: Origin { line: 0, span: Span::default(), starts: Starts::Line },
             line_labels: Vec::new(),
             images: HashMap::new(),
@@ -179,6 +183,11 @@ impl Compiler {
         self.begin_line(number, line);
         if number.is_some() {
             self.note_statement();
+        }
+        if let Some((written, number)) = line.misread_number().zip(number) {
+            let fault =
+                Code::SYNTAX.fault(format!("the number of this line is written `{written}`, with a letter in it"));
+            self.fail(fault.with_hint(format!("did you mean {number}?")));
         }
         for statement in statements {
             if number.is_some() {

@@ -5,13 +5,13 @@ use super::keywords::Function as F;
 use super::keywords::Keyword::*;
 use super::vocabulary::Group;
 
-/// What every one of them has.
+/// What every one of them has. TRON is here so that adding it to a listing cannot change how that is read.
 pub const STANDARD: Group = Group {
     keywords: &[
         Let, Rem, Print, Tab, Input, If, Then, Goto, Gosub, Return, On, For, To, Step, Next, Data, Read, Restore, Dim,
         Def, Fn,
     ],
-    commands: &[C::End, C::Stop],
+    commands: &[C::End, C::Stop, C::Tron, C::Troff],
     functions: &[F::Abs, F::Int, F::Sgn, F::Sqr, F::Exp, F::Log, F::Sin, F::Cos, F::Tan, F::Atn, F::Rnd],
 };
 
@@ -34,7 +34,7 @@ pub const DISK: Group = Group {
     keywords: &[
         Else, Using, As, Lprint, Line, Resume, DefInt, DefSng, DefDbl, DefStr, Open, Field, Lset, Rset, Load, Merge,
     ],
-    commands: &[C::System, C::Error, C::Tron, C::Troff, C::Open, C::Close, C::Reset, C::Get, C::Put, C::Kill],
+    commands: &[C::System, C::Error,  C::Open, C::Close, C::Reset, C::Get, C::Put, C::Kill],
     functions: &[
         F::Fix, F::Cint, F::Csng, F::Cdbl, F::Instr, F::String, F::Mki, F::Mks, F::Mkd, F::Cvi, F::Cvs, F::Cvd,
         F::Inkey, F::Err, F::Erl, F::Eof, F::Loc, F::Lof,

@@ -135,13 +135,19 @@ impl Seam<'_> {
         let is_sentence = is_capitalised(first_word(row))
             && !line.trim_end().ends_with([',', ';', ':'])
             && !self.words().any(is_capitalised);
-        self.is_full() || !(is_sentence || is_after_listing && seems_complete && seems_prose)
+        // Code has no two names with only a blank between them, as `the end` has.
+        let is_keyword = self.known.words_named(first_word(row)).next().is_some();
+        let is_plain_words =
+            row.trim().contains(' ') && row.chars().all(|c| c.is_alphabetic() || " .!".contains(c)) && !is_keyword;
+        self.is_full() || !(is_sentence || is_after_listing && (seems_complete || is_plain_words) && seems_prose)
     }
 
     /// Whether a row that begins with digits, and goes on with `rest`, is nevertheless the rest of the line.
     pub fn joins_digits(&self, rest: &str, is_out_of_order: impl Fn() -> bool) -> bool {
         let is_number_alone = rest.trim().is_empty() || rest.starts_with(':');
-        if continues_number(rest) || is_number_alone && self.dangles() {
+        if rest.strip_prefix(". ").is_some_and(|code| is_code(code, self.known)) && !is_out_of_order() {
+            return false;
+        } else if continues_number(rest) || is_number_alone && self.dangles() {
             return true;
         }
         if !is_out_of_order() {

@@ -19,20 +19,32 @@ use crate::limits;
 
 /// A line as it was typed, its number included.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Line(Rc<str>);
+pub struct Line {
+    text: Rc<str>,
+    /// A scanner has put letters in its number, as in `2O`.
+    is_misread: bool,
+}
 
 impl Line {
     pub fn text(&self) -> &str {
-        &self.0
+        &self.text
     }
 
     pub fn shared(&self) -> Rc<str> {
-        self.0.clone()
+        self.text.clone()
+    }
+
+    /// The number as it is written, if that has letters in it.
+    pub fn misread_number(&self) -> Option<&str> {
+        self.text.split(' ').next().filter(|_| self.is_misread)
     }
 
     /// What follows the number.
     pub fn code(&self) -> &str {
-        self.0.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start()
+        match self.misread_number() {
+            Some(number) => self.text[number.len()..].trim_start(),
+            None => self.text.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start(),
+        }
     }
 
     /// A line typed at the prompt to run at once.
@@ -42,7 +54,7 @@ impl Line {
 
     fn new(text: &str, called: &str) -> Result<Self, Fault> {
         match text.chars().count() {
-            0..=limits::LINE_LENGTH => Ok(Self(text.into())),
+            0..=limits::LINE_LENGTH => Ok(Self { text: text.into(), is_misread: false }),
             length => Code::LINE_TOO_LONG
                 .err(format!("{called} is too long: {length} characters, where the limit is {}", limits::LINE_LENGTH)),
         }
@@ -111,7 +123,9 @@ impl Listing {
             let digits: String = text.trim_start().chars().take_while(char::is_ascii_digit).take(20).collect();
             return Code::SYNTAX.err(format!("the line number {digits} is above the limit of {}", limits::LINE_NUMBER));
         }
-        self.lines.insert(number, Line::new(text.trim_start(), &format!("line {number}"))?);
+        let mut line = Line::new(text.trim_start(), &format!("line {number}"))?;
+        line.is_misread = surroundings::misread_number(text) == Some(number);
+        self.lines.insert(number, line);
         Ok(())
     }
 

@@ -45,7 +45,7 @@ impl Listing {
                 }
             }
             let label = &line.text()[..line.text().len() - line.code().len()];
-            let gap = label.trim_start_matches(|c: char| c.is_ascii_digit());
+            let gap = &label[label.trim_end().len()..];
             let label = if number == *old { label.into() } else { format!("{number}{gap}") };
             renumbered.store(number, &(label + &code))?;
         }

@@ -17,6 +17,11 @@ pub struct Extras {
 }
 
 impl Listing {
+    /// The whole listing as plain text, with the notes that stood around it in its file.
+    pub fn to_text_with_notes(&self) -> String {
+        self.saved_text(true, self.dialect)
+    }
+
     /// The file that the listing came from keeps all of its notes. Any file keeps a line whose number was misread,
     /// until that has been typed in again.
     pub(crate) fn saved_text(&self, is_own_file: bool, dialect: Option<&str>) -> String {

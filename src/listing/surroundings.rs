@@ -4,6 +4,8 @@ use super::split_number;
 use crate::diagnostic::{Code, Fault};
 use crate::dialect::teletypes::ALTAIR;
 use crate::dialect::vocabulary::{Dialects, Word};
+use crate::limits;
+use crate::syntax::hints::as_digits;
 
 /// What a terminal shows around a listing.
 const CHATTER: [&str; 8] = ["LIST", "LLIST", "LISTNH", "OK", "READY", "RUN", "NEW", "DONE"];
@@ -19,16 +21,31 @@ pub fn is_chatter(row: &str) -> bool {
     word.is_empty() || CHATTER.iter().any(|chatter| chatter.eq_ignore_ascii_case(word))
 }
 
+/// The number that was meant, if a row begins with one that was scanned with letters in it.
+pub fn misread_number(row: &str) -> Option<u32> {
+    let (word, _) = row.trim_start().split_once(' ')?;
+    is_misread_number(row).then(|| as_digits(word).parse().ok())?.filter(|&number| number <= limits::LINE_NUMBER)
+}
+
 /// Whether a row begins with a line number that was scanned with letters in it, such as `l00` or `1O`.
 pub fn is_misread_number(row: &str) -> bool {
     row.trim_start().split_once(' ').is_some_and(|(word, rest)| {
-        word.contains(|c: char| c.is_ascii_digit())
+        // In `10I = 5` the letter is a variable.
+        rest.trim_start().starts_with(|c: char| c.is_alphabetic() || "'?!".contains(c))
+            && (word.contains(|c: char| c.is_ascii_digit()) || word.len() > 1 && word.starts_with('l'))
+            && !word.starts_with(['O', 'o'])
             && word.contains(char::is_alphabetic)
             && word.chars().all(|c| c.is_ascii_digit() || "OoIl".contains(c))
             && (looks_like_code(rest)
                 || first_word(rest).len() > 2 && !first_word(rest).contains(char::is_lowercase)
                 || is_code(rest, Dialects(&[&ALTAIR])))
     })
+}
+
+/// The number that a row of a file begins with, misread or not, and what follows it.
+pub fn number_of_row(row: &str) -> Option<(u32, &str)> {
+    let word_length = || row.trim_start().find(' ').unwrap_or(0);
+    misread_number(row).map(|number| (number, &row.trim_start()[word_length()..])).or_else(|| split_number(row))
 }
 
 /// Whether text has the signs of a statement, whatever its words.
@@ -52,7 +69,7 @@ pub fn is_code(text: &str, known: Dialects) -> bool {
 /// The index of the first row of BASIC, if the file is a line-numbered listing at all.
 pub fn start_of_listing(rows: &[&str], known: Dialects) -> Result<usize, Fault> {
     let numbered: Vec<(usize, (u32, &str))> =
-        rows.iter().enumerate().filter_map(|(index, row)| Some((index, split_number(row)?))).collect();
+        rows.iter().enumerate().filter_map(|(index, row)| Some((index, number_of_row(row)?))).collect();
     let is_statement = |row: &&&str| {
         let word = first_word(row).to_ascii_uppercase();
         let is_known = STRUCTURED.contains(&&*word) || known.words_named(&word).any(Word::starts_statement);

@@ -4,6 +4,7 @@
 mod blocking;
 mod console;
 mod devices;
+mod inspecting;
 mod loading;
 mod options;
 mod running;
@@ -139,26 +140,6 @@ impl Session {
     pub fn renumber(&mut self, first: u32, from: u32, step: u32) -> Result<Vec<Diagnostic>, Diagnostic> {
         let (reading, _) = self.reading(&self.listing, &[], None);
         self.edit(|listing| listing.renumber(&reading, first, from, step))
-    }
-
-    /// Every fault and suspicion in the listing, then a note of its dialect. Nothing is run.
-    pub fn check(&self) -> Vec<Diagnostic> {
-        let (reading, evidence) = self.reading(&self.listing, &[], None);
-        let note = Diagnostic::note(format!("the dialect is {}, because {evidence}", reading.dialect.name));
-        let mut findings = Compiler::check(&self.listing, reading, computer::dialects());
-        findings.push(note.in_file(&self.listing.name));
-        findings
-    }
-
-    /// The name of the dialect that the listing is read in.
-    pub fn dialect(&self) -> &'static str {
-        self.reading(&self.listing, &[], None).0.dialect.name
-    }
-
-    /// The listing's bytecode, for people to read. Its form may change from one release to the next.
-    pub fn bytecode(&self) -> String {
-        let (reading, _) = self.reading(&self.listing, &[], None);
-        Compiler::new(&self.listing, reading, computer::dialects()).program.disassembly()
     }
 
     /// The lines before which a run stops, so that it can be looked at and continued.

@@ -216,7 +216,7 @@ impl Session {
             }
             Halt::Fault(fault) => {
                 let program = &self.compiler.program;
-                let may_be_slip = fault.code == Code::UNDEFINED_LINE
+                let may_be_slip = matches!(fault.code, Code::UNDEFINED_LINE | Code::UNSUPPORTED)
                     || fault.code.family() == Code::SYNTAX && matches!(program.actions[at], Action::Raise(_));
                 let fault = if may_be_slip { self.compiler.with_hint(*fault, program.origins[at]) } else { *fault };
                 self.stop(Ending::Failed, Some((Severity::Error, fault)), program.statement_start(at))

@@ -19,7 +19,12 @@ pub fn for_slip(code: &str, span: Span, dialect: &Dialect, known: Dialects) -> O
         .or_else(|| surplus_bracket(statement).filter(|_| code.get(span.range()) == Some(")")))
 }
 
-/// A hint for a line that begins as `2O PRINT` does, and so was stored as line 2.
+/// The digits that letters were scanned for.
+pub fn as_digits(word: &str) -> String {
+    word.replace(['O', 'o'], "0").replace(['I', 'l', 'L'], "1")
+}
+
+/// A hint for a line that was typed as `2O PRINT`, and so was stored as line 2.
 pub fn for_line_number(line: &str) -> Option<String> {
     let (number, rest) = line.split_once(' ')?;
     letter_in_number(&number.to_ascii_uppercase()).filter(|_| rest.trim_start().starts_with(char::is_alphabetic))
@@ -47,7 +52,7 @@ fn words_around(code: &str, at: usize) -> Vec<String> {
 }
 
 fn letter_in_number(word: &str) -> Option<String> {
-    let mended = word.replace('O', "0").replace(['I', 'L'], "1");
+    let mended = as_digits(word);
     let letter = word.chars().find(|c| c.is_alphabetic())?;
     let is_number = word.starts_with(|c: char| c.is_ascii_digit()) && mended.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| format!("`{word}` has the letter {letter} in it; did you mean {mended}?"))
@@ -80,6 +85,14 @@ pub fn misspelt(word: &str, dialect: &Dialect) -> Option<&'static str> {
     if let Some(found) = vocabulary.named(&word.replace('0', "O").replace('1', "I")) {
         return Some(found.spelling);
     }
+    match near_keywords(word, dialect)[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+/// The keywords that a word in capitals is a letter away from.
+pub fn near_keywords(word: &str, dialect: &Dialect) -> Vec<&'static str> {
     // Any short word is near to some short keyword, so only the commonest of those are offered.
     let is_likely = |known: &&Word| {
         let is_standard = ECMA55.words.get().named(known.spelling).is_some();
@@ -90,9 +103,5 @@ pub fn misspelt(word: &str, dialect: &Dialect) -> Option<&'static str> {
             && word.len().abs_diff(known.spelling.len()) <= 1
             && strsim::osa_distance(word, known.spelling) == 1
     };
-    let mut near = vocabulary.words().filter(is_near).filter(is_likely);
-    match (near.next(), near.next()) {
-        (Some(only), None) => Some(only.spelling),
-        _ => None,
-    }
+    dialect.words.get().words().filter(is_near).filter(is_likely).map(|word| word.spelling).collect()
 }

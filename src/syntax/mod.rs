@@ -4,6 +4,7 @@ mod control;
 mod cursor;
 mod declaration;
 mod expression;
+pub mod foreign;
 pub mod hints;
 mod input_output;
 pub mod lexer;

@@ -12,7 +12,7 @@ use rexpect::process::{PtyProcess, Signal, WaitStatus};
 use super::{BASIC, Folder};
 
 /// Only a test that is failing waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 pub struct Terminal {
     process: PtyProcess,
@@ -66,6 +66,11 @@ impl Terminal {
             assert!(start.elapsed() < PATIENCE, "the screen never showed {what}:\n{}", self.text());
             self.pump();
         }
+    }
+
+    /// Waits until nothing has been printed for a while.
+    pub fn wait_until_still(&mut self) {
+        while (0..8).any(|_| self.pump()) {}
     }
 
     pub fn wait_for(&mut self, text: &str) {
