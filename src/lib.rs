@@ -28,7 +28,7 @@ pub use diagnostic::{Diagnostic, harmless};
 #[cfg(feature = "native")]
 pub use host::native::state_folder;
 pub use host::{MemoryFiles, Time};
-pub use listing::Listing;
+pub use listing::{Disk, Listing};
 pub use mend::Mend;
 pub use render::picture::Picture;
 pub use render::sound::SAMPLES_A_SECOND;

@@ -1,8 +1,8 @@
-//! Finds the listing that a name stands for: a file, or else one that is built in.
+//! Finds the listing that a name stands for: a file, one on a disk image, or else one that is built in.
 
 use std::path::{Path, PathBuf};
 
-use basic::{Diagnostic, Listing, Session};
+use basic::{Diagnostic, Disk, Listing, Session};
 
 use super::output::Output;
 
@@ -16,6 +16,23 @@ pub fn file(name: &Path) -> Option<PathBuf> {
     [name.to_owned(), with_extension("bas"), with_extension("BAS")].into_iter().find(is_usable)
 }
 
+/// The two halves of `DISK:NAME`, if the first is a file. Either may have a colon of its own.
+fn split_at_disk(name: &Path) -> Option<(&Path, &str)> {
+    let name = name.to_str()?;
+    let mut halves = name.match_indices(':').map(|(at, _)| (Path::new(&name[..at]), &name[at + 1..]));
+    halves.find(|(image, _)| image.is_file())
+}
+
+/// What is on the disk, if the name is that of an image.
+pub fn directory(name: &Path) -> Result<Option<String>, Diagnostic> {
+    let Some(disk) = Disk::open(name).transpose()? else { return Ok(None) };
+    let advice = match disk.listings().next() {
+        Some(first) => format!("Run one with: basic \"{}:{first}\"\n", name.display()),
+        None => "There is no BASIC listing on this disk.\n".into(),
+    };
+    Ok(Some(disk.directory() + &advice))
+}
+
 /// The listing, and the folder that it is in. Text that was skipped in the file is reported.
 pub fn open(name: &Path, session: &Session, output: &mut Output) -> Result<(Listing, PathBuf), Diagnostic> {
     let file = file(name);
@@ -24,8 +41,16 @@ pub fn open(name: &Path, session: &Session, output: &mut Output) -> Result<(List
     if let (None, Some((name, text))) = (&file, built_in) {
         return Ok((Listing::from_bytes(name, text.as_bytes())?, PathBuf::new()));
     }
-    let path = file.unwrap_or_else(|| name.to_owned());
-    let listing = session.open(&path)?;
+    let (listing, path) = match split_at_disk(name).filter(|_| file.is_none()) {
+        Some((image, name)) => {
+            let is_no_image = || Err(Diagnostic::error(format!("{} is not a disk image", image.display())));
+            (session.read_from(&Disk::open(image).unwrap_or_else(is_no_image)?, name)?, image.to_owned())
+        }
+        None => {
+            let path = file.unwrap_or_else(|| name.to_owned());
+            (session.open(&path)?, path)
+        }
+    };
     if let Some(warning) = listing.skipped() {
         output.report(warning);
     }

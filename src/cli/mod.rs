@@ -122,6 +122,10 @@ fn start(flags: &Flags, session: &mut Session, runner: &mut Runner) -> Result<u8
         let statuses = flags.files.iter().map(|file| check(flags, file, session, &mut runner.output));
         return Ok(statuses.max().unwrap_or(FINISHED));
     }
+    if let Some(directory) = flags.files.first().map_or(Ok(None), |name| library::directory(name))? {
+        runner.output.show(&directory);
+        return Ok(FINISHED);
+    }
     load(flags, flags.files.first(), session, &mut runner.output)?;
     if flags.list {
         runner.output.show(&session.listing().to_text());

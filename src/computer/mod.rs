@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use crate::dialect::vocabulary::Dialects;
 use crate::dialect::{Dialect, teletypes};
-use crate::listing::TokenReader;
+use crate::listing::{DiskReader, TokenReader};
 use crate::runtime::Runtime;
 use crate::runtime::computer::Computer;
 use crate::runtime::teletype::Teletype;
@@ -20,10 +20,12 @@ pub struct Model {
     pub switch_on: fn(&mut Runtime) -> Box<dyn Computer>,
     /// The forms in which it saved listings.
     pub token_readers: &'static [TokenReader],
+    /// The forms in which its disks are kept.
+    pub disk_readers: &'static [DiskReader],
 }
 
 const fn teletype(dialect: &'static Dialect) -> Model {
-    Model { dialect, switch_on: Teletype::switch_on, token_readers: &[] }
+    Model { dialect, switch_on: Teletype::switch_on, token_readers: &[], disk_readers: &[] }
 }
 
 /// In the order that detection prefers them when the evidence is even.
@@ -44,6 +46,10 @@ pub fn dialects() -> Dialects {
 
 pub fn model_of(dialect: &Dialect) -> &'static Model {
     MODELS.iter().find(|model| model.dialect.name == dialect.name).unwrap_or(&MODELS[0])
+}
+
+pub fn disk_readers() -> Vec<DiskReader> {
+    MODELS.iter().flat_map(|model| model.disk_readers).copied().collect()
 }
 
 /// Each reader, with the name of its dialect.

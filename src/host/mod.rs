@@ -3,11 +3,13 @@
 mod in_memory;
 #[cfg(feature = "native")]
 pub mod native;
+mod over_disk;
 
 use std::io;
 use std::time::Duration;
 
 pub use in_memory::MemoryFiles;
+pub use over_disk::OverDisk;
 
 /// The time, as the computer that we run on has it.
 pub trait Time {

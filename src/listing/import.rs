@@ -1,5 +1,6 @@
 //! From the bytes of a file to its numbered lines.
 
+use super::archives::refuse_archive;
 use super::folds::{Folding, Seam};
 use super::saving::DIALECT_MARK;
 use super::surroundings::{is_chatter, is_code, start_of_listing};
@@ -35,6 +36,7 @@ impl Importer {
     }
 
     fn fill(&self, listing: &mut Listing, bytes: &[u8]) -> Result<(), Fault> {
+        refuse_archive(bytes)?;
         if bytes.len() > limits::LISTING_BYTES {
             let limit = limits::LISTING_BYTES >> 20;
             return Code::OUT_OF_MEMORY.err(format!("the file is too large: the limit for a listing is {limit} MiB"));

@@ -1,5 +1,7 @@
 //! A listing as numbered lines of text: loading, editing and saving. It never touches the machine.
 
+mod archives;
+mod disk;
 mod encoding;
 mod folds;
 mod import;
@@ -12,6 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+pub use disk::{Disk, DiskFile, DiskReader, plain_name};
 pub use import::{Detokenised, Importer, TokenReader};
 
 use crate::diagnostic::{Code, Diagnostic, Fault};
@@ -77,6 +80,8 @@ pub struct Listing {
     pub(crate) repeated: Vec<u32>,
     /// The dialect, if the file was tokenised or names one.
     pub(crate) dialect: Option<&'static str>,
+    /// The disk image that it was on, whose files it may read.
+    pub(crate) disk: Option<Rc<Disk>>,
     skipped: Option<Diagnostic>,
     extras: saving::Extras,
 }

@@ -9,18 +9,21 @@ use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::dialect::statements::Keeps;
 #[cfg(feature = "native")]
 use crate::host::native;
-use crate::listing::{Importer, Listing};
+use crate::listing::{Disk, Importer, Listing};
 use crate::runtime::Load;
 use crate::value::charset::NamedEncoding;
 
-fn importer(encoding: Option<NamedEncoding>) -> Importer {
-    Importer { known: computer::dialects(), readers: computer::token_readers(), encoding }
+fn import(name: &str, bytes: &[u8], encoding: Option<NamedEncoding>) -> Result<Listing, Diagnostic> {
+    if let Some(disk) = Disk::from_bytes(name, bytes).transpose()? {
+        return Err(Diagnostic::error(format!("this is a disk image; {}", disk.advice())).in_file(name));
+    }
+    Importer { known: computer::dialects(), readers: computer::token_readers(), encoding }.import(name, bytes)
 }
 
 impl Listing {
     /// Reads a listing in any form that people save one in. Messages call it `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        importer(None).import(name, bytes)
+        import(name, bytes, None)
     }
 }
 
@@ -62,7 +65,7 @@ fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 impl Session {
     /// As [`Listing::from_bytes`], in the encoding that the options name.
     pub fn read(&self, name: &str, bytes: &[u8]) -> Result<Listing, Diagnostic> {
-        importer(self.encoding).import(name, bytes)
+        import(name, bytes, self.encoding)
     }
 
     /// As [`Listing::open`], in the encoding that the options name.

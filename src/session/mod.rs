@@ -4,6 +4,7 @@
 mod blocking;
 mod console;
 mod devices;
+mod disks;
 mod inspecting;
 mod loading;
 mod options;
@@ -109,6 +110,7 @@ impl Session {
     fn load_on(&mut self, listing: Listing, storage: Box<dyn Storage>) {
         // Whatever a stopped run wrote has reached its files already.
         _ = self.machine.runtime.close_files();
+        let storage = disks::with_disk_of(&listing, storage);
         self.listing = listing;
         self.assignments.clear();
         self.forget_run();

@@ -38,7 +38,7 @@ use crate::value::number::Notation;
 use crate::value::text::{Char, Text};
 use crate::vm::Slot;
 
-pub const MODEL: Model = Model { dialect: &DIALECT, switch_on, token_readers: &[tokens::read] };
+pub const MODEL: Model = Model { dialect: &DIALECT, switch_on, token_readers: &[tokens::read], disk_readers: &[] };
 
 const DIALECT: Dialect = Dialect {
     name: "gw",

@@ -22,7 +22,7 @@ use crate::value::text::{Char, Text};
 use crate::value::using::UsingRules;
 use crate::vm::within;
 
-pub const MODEL: Model = Model { dialect: &DIALECT, switch_on, token_readers: &[] };
+pub const MODEL: Model = Model { dialect: &DIALECT, switch_on, token_readers: &[], disk_readers: &[] };
 
 const KEYBOARD: u16 = 0x3800;
 const VIDEO: u16 = 0x3C00;
