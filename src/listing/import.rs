@@ -1,9 +1,11 @@
 //! From the bytes of a file to its numbered lines.
 
+use std::collections::HashSet;
+
 use super::archives::refuse_archive;
 use super::folds::{Folding, Seam};
 use super::saving::DIALECT_MARK;
-use super::surroundings::{is_chatter, is_code, start_of_listing};
+use super::surroundings::{is_chatter, is_code, misread_number, number_of_row, start_of_listing};
 use super::{Listing, encoding, split_number};
 use crate::diagnostic::{Code, Diagnostic, Fault, counted};
 use crate::dialect::vocabulary::Dialects;
@@ -71,14 +73,18 @@ impl Listing {
             rows = &rows[1..];
         }
         let first = start_of_listing(rows, known)?;
-        let last = rows.iter().rposition(|row| split_number(row).is_some()).unwrap_or(first);
+        let last = rows.iter().rposition(|row| number_of_row(row).is_some()).unwrap_or(first);
         let folding = Folding::of(&rows[first..=last]);
         let mut skipped: Vec<(Option<u32>, String)> = rows[..first].iter().map(|&row| (None, row.into())).collect();
+        let well_written: HashSet<u32> =
+            rows.iter().filter(|row| misread_number(row).is_none()).filter_map(|row| Some(split_number(row)?.0)).collect();
         let mut lines: Vec<(u32, String)> = Vec::new();
         // The last row that was part of a line, and whether a RUN has been shown since.
         let (mut end, mut is_output) = (first, false);
         for (index, &row) in rows.iter().enumerate().skip(first) {
-            let number = split_number(row);
+            // A misread line that has been typed in again is only a note.
+            let is_retyped = misread_number(row).is_some_and(|number| well_written.contains(&number));
+            let number = number_of_row(row).filter(|_| !is_retyped);
             if let Some((previous, line)) = lines.last_mut().filter(|_| end + 1 == index)
                 && let seam = (Seam { line, above: rows[end], row, folding, known })
                 && is_folded(&seam, *previous, &rows[index + 1..], index > last)
@@ -109,8 +115,8 @@ impl Listing {
 
 /// Whether the seam's row is the rest of the line numbered `previous`. `below` is the rest of the file.
 fn is_folded(seam: &Seam<'_>, previous: u32, below: &[&str], is_after_listing: bool) -> bool {
-    let next = || below.iter().find_map(|row| split_number(row)).map(|(number, _)| number);
-    match split_number(seam.row) {
+    let next = || below.iter().find_map(|row| number_of_row(row)).map(|(number, _)| number);
+    match number_of_row(seam.row) {
         _ if seam.row.is_empty() || seam.line.len() > 4 * limits::LINE_LENGTH => false,
         None => seam.joins_text(is_after_listing),
         Some((number, rest)) => seam
