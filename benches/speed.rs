@@ -17,6 +17,7 @@ const TRIES: usize = 5;
 fn main() {
     start_up();
     workloads();
+    drawing();
     printing();
     solver();
 }
@@ -67,6 +68,10 @@ fn workloads() {
         // Taking turns spreads a busy spell over all three. yabasic is so far behind that one try will do.
         for round in 0..TRIES {
             for (index, (program, args)) in commands.iter().enumerate().take(if round == 0 { 3 } else { 2 }) {
+                // yabasic has neither Microsoft's RESTORE nor nine digits.
+                if index == 2 && (text.contains("RESTORE") || text.starts_with("#!")) {
+                    continue;
+                }
                 let Some((seconds, words)) = measure(program, args) else { continue };
                 assert_eq!(*answer.get_or_insert(words.clone()), words, "{program} disagrees on {}", listing.display());
                 best[index] = best[index].min(seconds);
@@ -78,7 +83,7 @@ fn workloads() {
                 ratios.push(best[0] / theirs);
                 print!(" {theirs:.3} s | {:.2} |", best[0] / theirs);
             } else {
-                print!(" not installed | |");
+                print!(" not run | |");
             }
         }
         println!();
@@ -115,6 +120,18 @@ fn start_up() {
     fs::write(&long, lines + "60001 PRINT A").expect("the target folder can be written");
     let best = (0..TRIES).map(|_| elapsed(&[&long.to_string_lossy()], "", "60000")).min().unwrap_or_default();
     println!("A listing of 60,000 lines: {best:.0?}");
+}
+
+fn drawing() {
+    let listing = Path::new(env!("CARGO_TARGET_TMPDIR")).join("drawing.bas");
+    fs::write(&listing, include_str!("drawing.bas")).expect("the target folder can be written");
+    let ours = (0..TRIES).filter_map(|_| measure(BASIC, &[listing.as_ref()])).map(|(seconds, _)| seconds);
+    println!("Drawing: {:.3} s", ours.fold(f64::INFINITY, f64::min));
+    let mount = format!("--mount=C:{}", env!("CARGO_TARGET_TMPDIR"));
+    let flags = ["--interface=none", "--current-device=C", &mount].map(OsStr::new);
+    if let Some((seconds, _)) = measure("pcbasic", &[&[listing.as_ref()], &flags[..]].concat()) {
+        println!("Drawing on PC-BASIC: {seconds:.3} s");
+    }
 }
 
 fn printing() {

@@ -190,6 +190,14 @@ fn sound_listing() -> impl Strategy<Value = String> {
         "B=INSTR(B$,A$)",
         "T(@,@,@)=@:A=T(1,@,1)",
         "SWAP A,V(@)",
+        "S$(1)=A$:SWAP S$(I),S$(J):B$=S$(2)",
+        "S$(J)=\"X\":B$=S$(I):S$(I)=S$(J):S$(J)=B$:A$=S$(I)",
+        "A$=S$(I):B$=S$(J):S$(I)=B$:S$(J)=A$",
+        "A=@:IF LEFT$(S$(I),A)>=RIGHT$(A$,J) THEN ~",
+        "A=@:IF MID$(B$,A,1)=S$(J) THEN ~",
+        "A=(A$<B$)+(D#>@)",
+        "RESTORE 920:READ V(I):RESTORE 920:READ V(J):RESTORE 920:READ C%",
+        "RESTORE 920:READ A$:RESTORE 920:READ S$(I):RESTORE 920:READ B$",
         "C%=@/@",
     ]);
     vec((templates, vec((expression(), 1..4_usize), 4)), 1..25).prop_map(|lines| {
@@ -224,6 +232,8 @@ fn plain_listing() -> impl Strategy<Value = String> {
         "IF @=@ THEN ~",
         "GOSUB 9000",
         "READ A",
+        "RESTORE|READ V(1)|RESTORE|READ B",
+        "LET B=(A>@ AND B<@)",
         "FOR I=1 TO 3|LET M(1,I)=@|LET A=A+@|NEXT I",
         "FOR J=1 TO 2 STEP .1|LET B=B+J|NEXT J",
     ]);

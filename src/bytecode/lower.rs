@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::op::{Address, Instruction, Op, R, Subscripts};
-use super::{Action, Destination, Element, Label, Loop, Place, Program, Register};
+use super::op::{Address, Instruction, Op, R, Subscripts, View};
+use super::{Action, Destination, Element, Label, Loop, Place, Program, Register, strings};
 use crate::dialect::keywords::Function;
 use crate::dialect::{Dialect, Precision, Rnd};
 use crate::value::Type;
@@ -16,6 +16,7 @@ struct Lowering<'a> {
     program: &'a Program,
     dialect: &'a Dialect,
     jump_tables: Vec<u32>,
+    views: Vec<[View; 2]>,
     /// The body of each loop, by its number.
     loop_bodies: HashMap<u32, Address>,
 }
@@ -25,10 +26,11 @@ pub fn lower(program: &mut Program, dialect: &Dialect) {
     let start = program.instructions.len();
     let addresses = start..program.actions.len();
     let jump_tables = std::mem::take(&mut program.jump_tables);
-    let mut lowering = Lowering { program, dialect, jump_tables, loop_bodies: HashMap::new() };
+    let views = std::mem::take(&mut program.views);
+    let mut lowering = Lowering { program, dialect, jump_tables, views, loop_bodies: HashMap::new() };
     let general = Instruction { op: Op::General, next: 0, other: 0 };
     let instructions: Vec<Instruction> = addresses.map(|at| lowering.instruction(at).unwrap_or(general)).collect();
-    program.jump_tables = lowering.jump_tables;
+    (program.jump_tables, program.views) = (lowering.jump_tables, lowering.views);
     let fused = instructions.iter().enumerate().map(|(index, &first)| {
         let second = (first.next as usize).checked_sub(start).and_then(|next| instructions.get(next));
         second
@@ -114,7 +116,25 @@ impl Lowering<'_> {
         Some(self.landing(self.address(label)?))
     }
 
+    /// One instruction for several actions on strings. Each of those keeps its own, for when this one fails.
+    fn in_place(&mut self, at: usize) -> Option<Instruction> {
+        if let Some(op) = strings::swap(self.program, at) {
+            let next = self.landing(at + 4);
+            return Some(Instruction { op, next, other: next });
+        }
+        let (last, pair) = strings::views_for_test(self.program, at)?;
+        let Action::Branch { test, to, .. } = self.program.actions[last] else { return None };
+        let (op, other) = (Op::BranchViews { test, pair: self.views.len() as u32 }, self.target(to)?);
+        self.views.push(pair);
+        Some(Instruction { op, next: self.landing(last + 1), other })
+    }
+
     fn instruction(&mut self, at: usize) -> Option<Instruction> {
+        if self.dialect.numbers.precision != Precision::Decimal
+            && let Some(instruction) = self.in_place(at)
+        {
+            return Some(instruction);
+        }
         let after = self.landing(at + 1);
         let (op, next, other) = match self.program.actions[at] {
             Action::Nothing => (Op::Pass, after, None),
@@ -167,6 +187,10 @@ impl Lowering<'_> {
                 Op::Overwrite { to: to.index, from: from.index, first: single(first)?, length: optional(length)? }
             }
             Action::Binary { operator, to, a, b } => self.binary(operator, to, a, b)?,
+            Action::Read(Place::Variable(to)) => Op::Read { ty: to.ty, to: to.index },
+            Action::Read(Place::Element(ref element)) => {
+                Op::ReadElement { at: subscripts(element)?, ty: self.program.arrays[usize::from(element.array)].ty }
+            }
             Action::Function { function, to, ref arguments } => self.function(function, to, arguments)?,
             Action::Load { to, ref element } => match (to.ty, &*element.subscripts) {
                 (Type::Text, _) => Op::LoadText { to: to.index, at: subscripts(element)? },
@@ -238,10 +262,17 @@ impl Lowering<'_> {
                 Subtract => Op::SubtractDouble { to, a, b },
                 Multiply => Op::MultiplyDouble { to, a, b },
                 Divide => Op::DivideDouble { to, a, b },
+                Power => Op::PowerDouble { to, a, b },
                 _ => return None,
             });
         }
         let (is_real, works_on_bits) = (to.ty == Type::Single, self.dialect.numbers.truth < 0.0);
+        if let Compare(test) = operator
+            && (a.ty > Type::Single || !works_on_bits)
+        {
+            let truth = self.dialect.numbers.truth as i8;
+            return Some(Op::CompareAny { test, ty: a.ty, to: single(to)?, a: a.index, b: b.index, truth });
+        }
         let (to, a, b) = (single(to)?, single(a)?, single(b)?);
         Some(match operator {
             Add if is_real => Op::Add { to, a, b },
@@ -250,6 +281,7 @@ impl Lowering<'_> {
             Divide if is_real => Op::Divide { to, a, b },
             Power => Op::Power { to, a, b },
             And | Or | Xor | Quotient | Modulo if works_on_bits => Op::Bits { operator, to, a, b },
+            And | Or => Op::Logic { needs_both: operator == And, to, a, b },
             Compare(test) if works_on_bits && !is_real => Op::Compare { test, to, a, b },
             _ => return None,
         })

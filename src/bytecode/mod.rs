@@ -4,6 +4,7 @@
 pub mod lower;
 pub mod op;
 mod program;
+mod strings;
 
 use std::fmt;
 

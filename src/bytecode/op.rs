@@ -2,6 +2,7 @@
 //! In any other case, such as an overflow or a subscript out of range, it changes nothing and the action runs instead.
 
 use crate::dialect::keywords::Function;
+use crate::value::Type;
 use crate::value::operator::{Operator, Test};
 
 /// A register in the bank of singles and integers, or in the bank of doubles.
@@ -171,6 +172,39 @@ pub enum Op {
     StoreText { at: Subscripts, from: S },
     /// Goes to `other` if `a$ test b$`.
     BranchText { test: Test, a: S, b: S },
+    /// Goes to `other` if the test holds of this pair in `Program::views`. It stands for several actions.
+    BranchViews { test: Test, pair: u32 },
+    /// `held$ = array$(i)`, then exchanges `array$(i)` and `array$(j)`. It stands for four actions.
+    SwapTexts { array: u16, i: R, j: R, held: Option<S> },
+
+    /// `to = a test b`, as `truth` or 0, for values of any one type
+    CompareAny { test: Test, ty: Type, to: R, a: u32, b: u32, truth: i8 },
+    /// `to = a AND b` or `to = a OR b`, where any number but 0 is true, and true is 1
+    Logic { needs_both: bool, to: R, a: R, b: R },
+    /// `to = a ^ b`, in doubles
+    PowerDouble { to: R, a: R, b: R },
+    /// READ into a register, of a DATA item that has been read as this type before
+    Read { ty: Type, to: u32 },
+    /// As `Read`, into an element
+    ReadElement { at: Subscripts, ty: Type },
+}
+
+/// A string that is looked at where it lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// The list and the subscript that it is at. With none, it is in the register.
+    pub element: Option<(u16, R)>,
+    pub register: S,
+    pub cut: Cut,
+}
+
+/// The arguments of LEFT$, RIGHT$ or MID$.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cut {
+    Whole,
+    Left(R),
+    Right(R),
+    Mid(R, R),
 }
 
 /// An element of any array of up to three dimensions.

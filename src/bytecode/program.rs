@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use super::op::Instruction;
+use super::op::{Instruction, View};
 use super::{Action, Label, Register};
 use crate::diagnostic::{Diagnostic, Fault, Severity, Span};
 use crate::value::fields::Field;
@@ -97,6 +97,8 @@ pub struct Program {
     pub destinations: Vec<Destination>,
     /// The targets of the `On` ops, end to end.
     pub jump_tables: Vec<u32>,
+    /// The strings that the `BranchViews` ops test.
+    pub views: Vec<[View; 2]>,
     pub versions: Vec<Version>,
     /// The index of the version in use.
     pub version: usize,

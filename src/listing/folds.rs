@@ -71,7 +71,8 @@ fn ends_inside_string(line: &str) -> bool {
 
 /// Whether the text begins with a word such as THEN or AND, as no line does.
 fn begins_mid_statement(text: &str, known: Dialects) -> bool {
-    known.words_named(first_word(text)).any(|word| word.keyword.role() == Role::Inner)
+    // THE is short for THEN in DEC's BASICs, but far more often it is English.
+    known.words_named(first_word(text)).any(|word| word.keyword.role() == Role::Inner && word.spelling != "THE")
 }
 
 fn begins_statement(text: &str, known: Dialects) -> bool {
@@ -136,7 +137,7 @@ impl Seam<'_> {
             && !line.trim_end().ends_with([',', ';', ':'])
             && !self.words().any(is_capitalised);
         // Code has no two names with only a blank between them, as `the end` has.
-        let is_keyword = self.known.words_named(first_word(row)).next().is_some();
+        let is_keyword = self.known.words_named(first_word(row)).any(|word| word.starts_statement());
         let is_plain_words =
             row.trim().contains(' ') && row.chars().all(|c| c.is_alphabetic() || " .!".contains(c)) && !is_keyword;
         self.is_full() || !(is_sentence || is_after_listing && (seems_complete || is_plain_words) && seems_prose)

@@ -76,8 +76,11 @@ impl Listing {
         let last = rows.iter().rposition(|row| number_of_row(row).is_some()).unwrap_or(first);
         let folding = Folding::of(&rows[first..=last]);
         let mut skipped: Vec<(Option<u32>, String)> = rows[..first].iter().map(|&row| (None, row.into())).collect();
-        let well_written: HashSet<u32> =
-            rows.iter().filter(|row| misread_number(row).is_none()).filter_map(|row| Some(split_number(row)?.0)).collect();
+        let well_written: HashSet<u32> = rows
+            .iter()
+            .filter(|row| misread_number(row).is_none())
+            .filter_map(|row| Some(split_number(row)?.0))
+            .collect();
         let mut lines: Vec<(u32, String)> = Vec::new();
         // The last row that was part of a line, and whether a RUN has been shown since.
         let (mut end, mut is_output) = (first, false);

@@ -47,13 +47,13 @@ fn number(code: &str, word: Range<usize>, tokens: &[Token], evidence: &Evidence<
     (is_alike && !letters.is_empty() && !may_be_name).then(|| (start..word.end, hints::as_digits(text)))
 }
 
-/// `l` for I or 1 in a name that the listing sets.
+/// `l` for I or 1 in a name that the listing has.
 fn name(code: &str, word: Range<usize>, evidence: &Evidence<'_>) -> Vec<Edit> {
     let text = &code[word.clone()];
-    let suffix = if code[word.end..].starts_with('$') { "$" } else { "" };
+
     let names = ["I", "1"].into_iter().map(|letter| text.replace('l', letter));
     names
-        .filter(|name| name != text && evidence.sets(&format!("{name}{suffix}")))
+        .filter(|name| name != text && name.starts_with(char::is_alphabetic) && evidence.count_of(name) > 0)
         .map(|name| (word.clone(), name))
         .collect()
 }

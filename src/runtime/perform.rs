@@ -123,7 +123,12 @@ impl Machine {
 
             Action::Read(place) => {
                 let slot = vm.slot(place)?;
+                let datum = runtime.reader.next_datum;
                 runtime.read(program, slot)?;
+                // An exception must be told each time.
+                if runtime.vm.passed.is_empty() {
+                    runtime.vm.data.remember(datum, runtime.vm.memory.get(slot));
+                }
             }
             Action::Restore(index, line) => {
                 program.address(*line)?;

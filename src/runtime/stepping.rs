@@ -57,7 +57,7 @@ impl Machine {
             let is_watched =
                 runtime.watch.is_needed() || runtime.watch.is_event_due || runtime.pace.counts_statements();
             if let Some(linked) = linked.filter(|_| !is_watched && !is_retry)
-                && !runtime.vm.run_ops(linked, program, &mut refills)
+                && !runtime.vm.run_ops(linked, program, &mut runtime.reader.next_datum, &mut refills)
             {
                 break;
             }

@@ -68,14 +68,20 @@ impl Linked {
 impl Vm {
     /// Runs ops from `at`, until `refills` are used up. Says whether they stopped at an action that must be done.
     #[inline]
-    pub fn run_ops(&mut self, linked: &Linked, program: &Program, refills: &mut u32) -> bool {
+    pub fn run_ops(&mut self, linked: &Linked, program: &Program, next_datum: &mut usize, refills: &mut u32) -> bool {
         linked.with_dependent(|_, steps| match steps.get(self.at) {
-            Some(step) if !matches!(step.op, Op::General) => self.run_steps(steps, program, refills),
+            Some(step) if !matches!(step.op, Op::General) => self.run_steps(steps, program, next_datum, refills),
             _ => true,
         })
     }
 
-    fn run_steps<'a>(&mut self, steps: Steps<'a>, program: &Program, refills: &mut u32) -> bool {
+    fn run_steps<'a>(
+        &mut self,
+        steps: Steps<'a>,
+        program: &Program,
+        next_datum: &mut usize,
+        refills: &mut u32,
+    ) -> bool {
         let memory = &mut self.memory;
         let mut cpu = Cpu {
             doubles: &mut memory.doubles,
@@ -91,6 +97,9 @@ impl Vm {
             has_fields: memory.has_fields,
             steps,
             jump_tables: &program.jump_tables,
+            views: &program.views,
+            data: &self.data,
+            next_datum,
         };
         while *refills > 0 {
             let step = &steps[self.at];
@@ -171,7 +180,8 @@ handlers! {
     paired: Move MoveInteger Add Subtract Multiply Divide Floor Abs Load Load2 Store Store2 Less Equal Next
         MultiplyAdd MultiplySubtract DivideFloor AddInteger AddLoad AddStore LoadBranch;
     in_doubles: MoveDouble Widen Narrow NarrowInteger AddDouble SubtractDouble MultiplyDouble DivideDouble FloorDouble
-        ApplyDouble LoadDouble StoreDouble BranchDouble ForDouble NextDouble;
+        ApplyDouble LoadDouble StoreDouble BranchDouble ForDouble NextDouble PowerDouble;
     alone: General Pass Constant Round Bits Not Compare Root Power Apply Draw Load3 Store3 On Gosub Return For
-        MoveText Join Mid Left Right Chr Asc Len Find Overwrite LoadText StoreText BranchText
+        MoveText Join Mid Left Right Chr Asc Len Find Overwrite LoadText StoreText BranchText BranchViews SwapTexts
+        CompareAny Logic Read ReadElement
 }

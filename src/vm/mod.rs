@@ -3,6 +3,7 @@
 mod arithmetic;
 mod arrays;
 mod control;
+mod data;
 mod dispatch;
 mod errors;
 mod matrix;
@@ -28,6 +29,7 @@ pub struct Vm {
     pub stacks: control::Stacks,
     pub errors: errors::Errors,
     pub random: Generator,
+    pub data: data::Data,
     pub matrices: matrix::Matrices,
     /// The address of the action being done, or of the one that halted.
     pub at: usize,
@@ -45,6 +47,7 @@ impl Vm {
             stacks: control::Stacks::default(),
             errors: errors::Errors::default(),
             random,
+            data: data::Data::default(),
             matrices: matrix::Matrices::default(),
             at: 0,
             next: 0,
@@ -55,6 +58,7 @@ impl Vm {
     /// Forgets the old program, for one that has just been compiled. Returns the old memory.
     pub fn load(&mut self, dialect: Dialect) -> Memory {
         self.dialect = dialect;
+        self.data = data::Data::default();
         self.forget_calls();
         std::mem::replace(&mut self.memory, Memory::new())
     }

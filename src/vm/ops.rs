@@ -6,13 +6,16 @@ use std::ops::{Index, IndexMut};
 
 use super::arithmetic::bits;
 use super::control::{DOUBLE, Frame, SUBROUTINE};
+use super::data::Data;
 use super::memory::Array;
-use super::quick::{self, Rounding, cell, count, floor, index, integer, item, product, sum, usually, whole};
+use super::offset::offset;
+use super::quick::{self, Rounding, cell, count, floor, in_range, index, integer, item, usually, whole};
 use super::random::Generator;
-use crate::bytecode::op::{Op, R};
+use crate::bytecode::op::{Op, R, View};
 use crate::limits;
 use crate::value::operator::Test;
 use crate::value::text::{self, Char, Text};
+use crate::value::{Type, Value};
 
 pub type Singles = [f32; limits::REGISTERS];
 pub type Doubles = [f64; limits::REGISTERS];
@@ -62,6 +65,9 @@ pub struct Cpu<'a, 'm> {
     pub has_fields: bool,
     pub steps: &'a [Step<'a>],
     pub jump_tables: &'m [u32],
+    pub views: &'m [[View; 2]],
+    pub data: &'m Data,
+    pub next_datum: &'m mut usize,
 }
 
 /// One kind of op, as a type, so that a function can be compiled for it.
@@ -119,18 +125,18 @@ ops! { |cpu, s, step|
     Move { to, from } => s[to] = s[from];
     MoveInteger { to, from } => s[to] = whole(s[from])?;
     Round { to, from } => s[to] = whole(quick::rounded(s[from]))?;
-    Add { to, a, b } => s[to] = sum(s[a] + s[b])?;
-    Subtract { to, a, b } => s[to] = sum(s[a] - s[b])?;
-    Multiply { to, a, b } => s[to] = product(s[a] * s[b])?;
-    Divide { to, a, b } => s[to] = product(s[a] / s[b])?;
+    Add { to, a, b } => s[to] = in_range(s[a] + s[b])?;
+    Subtract { to, a, b } => s[to] = in_range(s[a] - s[b])?;
+    Multiply { to, a, b } => s[to] = in_range(s[a] * s[b])?;
+    Divide { to, a, b } => s[to] = in_range(s[a] / s[b])?;
     Bits { operator, to, a, b } => s[to] = i16::try_from(bits(operator, integer(s[a])?, integer(s[b])?)?).ok()?.into();
     Not { to, from } => s[to] = -1.0 - whole(s[from])?;
     Compare { test, to, a, b } => s[to] = 0.0 - f32::from(test.holds(&s[a], &s[b]));
     Floor { to, from } => s[to] = floor(s[from])?;
     Abs { to, from } => s[to] = s[from].abs();
-    Root { to, from } => s[to] = sum(s[from].sqrt())?;
-    Power { to, a, b } => s[to] = product(quick::power(s[a], s[b]))?;
-    Apply { function, to, from } => s[to] = product(quick::function(function, s[from].into()) as f32)?;
+    Root { to, from } => s[to] = in_range(s[from].sqrt())?;
+    Power { to, a, b } => s[to] = in_range(quick::power(s[a], s[b]))?;
+    Apply { function, to, from } => s[to] = in_range(quick::function(function, s[from].into()) as f32)?;
     Draw { to, argument } => {
         usually(argument.is_none_or(|argument| s[argument] > 0.0))?;
         s[to] = cpu.random.draw() as f32;
@@ -148,13 +154,13 @@ ops! { |cpu, s, step|
         *array.singles.get_mut(index)? = s[from];
     };
 
-    MultiplyAdd { t, a, b, to, c } => s[to] = sum(keep(s, t, product(s[a] * s[b])?) + s[c])?;
-    MultiplySubtract { t, a, b, to, c } => s[to] = sum(-keep(s, t, product(s[a] * s[b])?) + s[c])?;
-    DivideFloor { t, a, b, to } => s[to] = floor(keep(s, t, product(s[a] / s[b])?))?;
+    MultiplyAdd { t, a, b, to, c } => s[to] = in_range(keep(s, t, in_range(s[a] * s[b])?) + s[c])?;
+    MultiplySubtract { t, a, b, to, c } => s[to] = in_range(-keep(s, t, in_range(s[a] * s[b])?) + s[c])?;
+    DivideFloor { t, a, b, to } => s[to] = floor(keep(s, t, in_range(s[a] / s[b])?))?;
     AddInteger { t, a, b, to } => s[to] = keep(s, t, whole(s[a] + s[b])?);
-    AddLoad { t, a, b, to, array } => s[to] = *item(cpu.arrays, array, keep(s, t, sum(s[a] + s[b])?))?;
+    AddLoad { t, a, b, to, array } => s[to] = *item(cpu.arrays, array, keep(s, t, in_range(s[a] + s[b])?))?;
     AddStore { t, a, b, array, from } => {
-        let subscript = keep(s, t, sum(s[a] + s[b])?);
+        let subscript = keep(s, t, in_range(s[a] + s[b])?);
         *item(cpu.arrays, array, subscript)? = s[from];
     };
     LoadBranch { t, array, i, test, c } => {
@@ -213,7 +219,7 @@ ops! { |cpu, s, step|
 
     MoveDouble { to, from } => cpu.doubles[to] = cpu.doubles[from];
     Widen { to, from } => cpu.doubles[to] = s[from].into();
-    Narrow { to, from } => s[to] = product(cpu.doubles[from] as f32)?;
+    Narrow { to, from } => s[to] = in_range(cpu.doubles[from] as f32)?;
     NarrowInteger { to, from, cuts } => s[to] = quick::integer_of_double(cpu.doubles[from], cuts)?;
     AddDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a] + cpu.doubles[b])?;
     SubtractDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a] - cpu.doubles[b])?;
@@ -285,5 +291,51 @@ ops! { |cpu, s, step|
     };
     BranchText { test, a, b } => {
         branch!(step if quick::compare(test, cpu.texts.get(a as usize)?, cpu.texts.get(b as usize)?));
+    };
+    BranchViews { test, pair } => {
+        let [a, b] = cpu.views.get(pair as usize)?;
+        let (a, b) = (quick::view(a, cpu.texts, cpu.arrays, s)?, quick::view(b, cpu.texts, cpu.arrays, s)?);
+        branch!(step if quick::compare(test, a, b));
+    };
+    SwapTexts { array, i, j, held } => {
+        let list = cpu.arrays.get_mut(usize::from(array))?;
+        let (i, j) = (offset(s[i], list.vector_origin), offset(s[j], list.vector_origin));
+        usually(i < list.texts.len() && j < list.texts.len())?;
+        if let Some(held) = held {
+            quick::copy(&mut cpu.texts[held as usize], &list.texts[i]);
+        }
+        list.texts.swap(i, j);
+    };
+
+    CompareAny { test, ty, to, a, b, truth } => {
+        let (a, b) = (a as usize, b as usize);
+        let holds = match ty {
+            Type::Text => quick::compare(test, cpu.texts.get(a)?, cpu.texts.get(b)?),
+            Type::Double => test.holds(cpu.doubles.get(a)?, cpu.doubles.get(b)?),
+            Type::Single | Type::Integer => test.holds(s.get(a)?, s.get(b)?),
+        };
+        s[to] = (truth * i8::from(holds)).into();
+    };
+    Logic { needs_both, to, a, b } => {
+        let (a, b) = (s[a] != 0.0, s[b] != 0.0);
+        s[to] = f32::from(if needs_both { a && b } else { a || b });
+    };
+    PowerDouble { to, a, b } => cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[a].powf(cpu.doubles[b]))?;
+    Read { ty, to } => {
+        match cpu.data.known(*cpu.next_datum, ty)? {
+            Value::Text(text) => quick::copy(&mut cpu.texts[to as usize], text),
+            Value::Number(number, Type::Double) => *cpu.doubles.get_mut(to as usize)? = *number,
+            Value::Number(number, _) => *s.get_mut(to as usize)? = *number as f32,
+        }
+        *cpu.next_datum += 1;
+    };
+    ReadElement { at, ty } => {
+        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
+        match cpu.data.known(*cpu.next_datum, ty)? {
+            Value::Text(text) => quick::store_text(array.texts.get_mut(index)?, text, cpu.used)?,
+            Value::Number(number, Type::Double) => *array.doubles.get_mut(index)? = *number,
+            Value::Number(number, _) => *array.singles.get_mut(index)? = *number as f32,
+        }
+        *cpu.next_datum += 1;
     };
 }

@@ -7,7 +7,7 @@ use super::control::Frame;
 use super::memory::{Array, string_bytes};
 use super::offset::{offset, origin};
 use super::ops::{Doubles, Singles};
-use crate::bytecode::op::{S, Subscripts};
+use crate::bytecode::op::{Cut, S, Subscripts, View};
 use crate::dialect::Precision;
 use crate::dialect::keywords::Function;
 use crate::limits;
@@ -29,9 +29,9 @@ pub fn usually(holds: bool) -> Option<()> {
     holds.then_some(())
 }
 
-/// A sum that has neither overflowed nor become too small. The bits of a magnitude are in the same order as its value.
+/// A result that has neither overflowed nor become too small. The bits of a magnitude are in the same order as its value.
 #[inline(always)]
-pub fn sum(value: f32) -> Option<f32> {
+pub fn in_range(value: f32) -> Option<f32> {
     const LOWEST: u32 = (SMALLEST as f32).to_bits() << 1;
     const HIGHEST: u32 = (TOO_LARGE as f32).to_bits() << 1;
     let magnitude = value.to_bits() << 1;
@@ -40,11 +40,6 @@ pub fn sum(value: f32) -> Option<f32> {
     std::hint::black_box(());
     usually(magnitude < HIGHEST)?;
     Some(value)
-}
-
-#[inline(always)]
-pub fn product(value: f32) -> Option<f32> {
-    sum(value)
 }
 
 /// How a double is rounded to the dialect's precision.
@@ -205,6 +200,27 @@ pub fn index<'a>(
         index = index.checked_mul(size)? + offset;
     }
     Some((array, index))
+}
+
+/// The characters that a view stands for.
+#[inline(always)]
+pub fn view<'a>(view: &View, texts: &'a [Text], arrays: &'a [Array], singles: &Singles) -> Option<&'a [Char]> {
+    let whole: &[Char] = match view.element {
+        Some((array, subscript)) => {
+            let list = arrays.get(usize::from(array))?;
+            list.texts.get(offset(singles[subscript], list.vector_origin))?
+        }
+        None => texts.get(view.register as usize)?,
+    };
+    Some(match view.cut {
+        Cut::Whole => whole,
+        Cut::Left(length) => &whole[..count(singles[length], 0)?.min(whole.len())],
+        Cut::Right(length) => &whole[whole.len().saturating_sub(count(singles[length], 0)?)..],
+        Cut::Mid(first, length) => {
+            let rest = whole.get(count(singles[first], 1)?..).unwrap_or_default();
+            &rest[..count(singles[length], 0)?.min(rest.len())]
+        }
+    })
 }
 
 /// Reuses the register's buffer, so that a running loop allocates nothing.
