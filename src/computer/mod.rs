@@ -1,6 +1,7 @@
 //! The computers. Each folder has all that one adds to the language, and knows of no other.
 //! Deleting a folder, with its two lines here, leaves a working interpreter.
 
+mod apple;
 mod pc;
 mod trs80;
 
@@ -37,6 +38,7 @@ static MODELS: &[Model] = &[
     trs80::MODEL,
     teletype(&teletypes::HP),
     teletype(&teletypes::SWTPC),
+    apple::MODEL,
 ];
 
 pub fn dialects() -> Dialects {
