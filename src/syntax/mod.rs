@@ -44,6 +44,15 @@ pub fn parse(code: &str, reading: &Reading) -> Vec<Statement> {
     statements(code, &lexer::tokens(code, reading), reading)
 }
 
+/// How many statements cannot be read, in lines whose text begins with their number.
+pub fn count_bad_statements(lines: &[(u32, String)], reading: &Reading) -> usize {
+    let codes = lines.iter().map(|(_, text)| text.trim_start_matches(|c: char| c.is_ascii_digit()));
+    // A line that is too long to be stored is not worth the time.
+    let statements =
+        codes.filter(|code| code.len() <= crate::limits::LINE_LENGTH).flat_map(|code| parse(code, reading));
+    statements.filter(|statement| matches!(statement.kind, StatementKind::Bad(..))).count()
+}
+
 /// A statement that cannot be read becomes `StatementKind::Bad`, and reading goes on after it.
 pub fn statements(code: &str, tokens: &[Token], reading: &Reading) -> Vec<Statement> {
     let dialect = &reading.dialect;

@@ -38,7 +38,12 @@ use crate::value::number::Notation;
 use crate::value::text::{Char, Text};
 use crate::vm::Slot;
 
-pub const MODEL: Model = Model { dialect: &DIALECT, switch_on, token_readers: &[tokens::read], disk_readers: &[] };
+pub const MODEL: Model = Model {
+    dialect: &DIALECT,
+    switch_on,
+    token_readers: &[tokens::read_gw_basic, tokens::read_mbasic],
+    disk_readers: &[],
+};
 
 const DIALECT: Dialect = Dialect {
     name: "gw",

@@ -2,6 +2,7 @@
 
 mod keys;
 mod screen;
+mod tokens;
 
 use std::sync::LazyLock;
 
@@ -22,7 +23,12 @@ use crate::value::text::{Char, Text};
 use crate::value::using::UsingRules;
 use crate::vm::within;
 
-pub const MODEL: Model = Model { dialect: &DIALECT, switch_on, token_readers: &[], disk_readers: &[] };
+pub const MODEL: Model = Model {
+    dialect: &DIALECT,
+    switch_on,
+    token_readers: &[tokens::read_disk_file, tokens::read_cassette],
+    disk_readers: &[],
+};
 
 const KEYBOARD: u16 = 0x3800;
 const VIDEO: u16 = 0x3C00;
@@ -62,6 +68,7 @@ static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
 const DIALECT: Dialect = Dialect {
     name: "trs80",
     words: Words(&WORDS),
+    charset: &tokens::CHARSET,
     habits: Habits { mark, ..Habits::NONE },
     pace: Pace { empty_turns: 500, statements: Some(167) },
     using: UsingRules { has_ampersand: false, string_marks: "%", repeats_on_new_line: false },
