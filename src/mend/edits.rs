@@ -84,7 +84,8 @@ fn misspelt_keywords(code: &str, word: Range<usize>, evidence: &Evidence<'_>) ->
     let upper = text.to_ascii_uppercase();
     // `GOTO5` and `NEXTI` are a letter away from a keyword, but the letter is not surplus.
     let loses_nothing = |keyword: &&str| !upper.starts_with(keyword) || upper.ends_with(&keyword[keyword.len() - 1..]);
-    let in_own_case = |keyword: &str| if upper == text { keyword.into() } else { keyword.to_ascii_lowercase() };
+    let in_own_case =
+        |keyword: &str| if text.contains(char::is_uppercase) { keyword.into() } else { keyword.to_ascii_lowercase() };
     let near = hints::near_keywords(&upper, &evidence.reading.dialect);
     near.into_iter().filter(loses_nothing).map(|keyword| (word.clone(), in_own_case(keyword))).collect()
 }
