@@ -15,6 +15,8 @@ mod host;
 mod limits;
 mod listing;
 mod mend;
+#[cfg(test)]
+mod reference;
 mod render;
 mod runtime;
 mod session;
