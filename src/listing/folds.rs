@@ -71,8 +71,10 @@ fn ends_inside_string(line: &str) -> bool {
 
 /// Whether the text begins with a word such as THEN or AND, as no line does.
 fn begins_mid_statement(text: &str, known: Dialects) -> bool {
+    let is_assigned = text.trim_start()[first_word(text).len()..].trim_start().starts_with('=');
     // THE is short for THEN in DEC's BASICs, but far more often it is English.
-    known.words_named(first_word(text)).any(|word| word.keyword.role() == Role::Inner && word.spelling != "THE")
+    !is_assigned
+        && known.words_named(first_word(text)).any(|word| word.keyword.role() == Role::Inner && word.spelling != "THE")
 }
 
 fn begins_statement(text: &str, known: Dialects) -> bool {

@@ -240,7 +240,7 @@ fn put(apple: &mut Apple, runtime: &mut Runtime, code: Char) {
     let ascii = u8::try_from(code).unwrap_or(b'?');
     let mut cell = cell_of((ascii | HIGH_BIT | apple.ram[FLASH_BIT]) & apple.ram[INVERSE_MASK]);
     // The original showed small letters as signs when they were inverse; later models showed the letters.
-    if code != 127 {
+    if ascii.is_ascii_lowercase() && apple.ram[INVERSE_MASK] < HIGH_BIT || code > 255 {
         cell.glyph = visible(runtime.charset().character(code));
     }
     let screen = &mut runtime.screen;
