@@ -2,6 +2,7 @@
 //! Deleting a folder, with its two lines here, leaves a working interpreter.
 
 mod apple;
+mod c64;
 mod pc;
 mod trs80;
 
@@ -39,6 +40,7 @@ static MODELS: &[Model] = &[
     teletype(&teletypes::HP),
     teletype(&teletypes::SWTPC),
     apple::MODEL,
+    c64::MODEL,
 ];
 
 pub fn dialects() -> Dialects {

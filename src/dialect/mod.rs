@@ -156,6 +156,8 @@ pub struct Grammar {
     pub hash_is_unequal: bool,
     /// Another way to write `^`.
     pub other_power_sign: Option<&'static str>,
+    /// Other ways to write `π`.
+    pub other_pi_signs: &'static [&'static str],
     /// A comma after TAB, SPA or LIN does not go to the next zone.
     pub comma_is_idle_after_move: bool,
     /// What an apostrophe means, where it starts no comment.

@@ -103,6 +103,7 @@ pub const ALTAIR: Dialect = Dialect {
         has_letter_codes: false,
         hash_is_unequal: false,
         other_power_sign: None,
+        other_pi_signs: &[],
         comma_is_idle_after_move: false,
         apostrophe: Apostrophe::Nothing,
         chains_assignments: false,

@@ -44,6 +44,12 @@ pub trait Computer {
         !screen.is_in_sequence()
     }
 
+    /// Called with a file's number before each item of a PRINT#, and with none after it. A computer that opens its
+    /// files as terminals knows by this where to send what it is given to print.
+    fn direct_output(&mut self, _: &mut Runtime, _file: Option<usize>) -> Outcome {
+        Ok(())
+    }
+
     /// `PRINT@`.
     fn move_to_cell(&mut self, runtime: &mut Runtime, cell: f64) -> Outcome {
         let screen = &mut runtime.screen;

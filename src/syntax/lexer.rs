@@ -142,6 +142,9 @@ impl Lexer<'_> {
             _ if let Some(rest) = grammar.other_power_sign.and_then(|sign| text.strip_prefix(sign)) => {
                 return Some((rest, TokenKind::Symbol('^')));
             }
+            _ if let Some(rest) = grammar.other_pi_signs.iter().find_map(|sign| text.strip_prefix(sign)) => {
+                return Some((rest, TokenKind::Symbol('π')));
+            }
             '’' | '‘' if grammar.comment_marks.contains('\'') => return None,
             _ if grammar.comment_marks.contains(first) => return None,
             _ if grammar.separators.contains(first) => TokenKind::Separator,
