@@ -195,7 +195,8 @@ impl Lexer<'_> {
         let words = self.reading.dialect.words.get().with_initial_of(text).iter();
         let found = words.filter_map(|word| Some((word, word.strip_with_blanks(text)?))).filter(|(word, rest)| {
             let yields = rest.starts_with(|next: char| word.yields_to.contains(next.to_ascii_uppercase()));
-            !yields && (!word.needs_bracket || rest.trim_start().starts_with('('))
+            let is_allowed = !self.reading.is_spaced || is_whole_word(word, &text[..text.len() - rest.len()], rest);
+            !yields && is_allowed && (!word.needs_bracket || rest.trim_start().starts_with('('))
         });
         found.min_by_key(|(word, _)| word.yields_to.is_empty())
     }
@@ -211,6 +212,10 @@ impl Lexer<'_> {
         if self.reading.dialect.grammar.ignores_blanks_in_keywords {
             return match self.keyword_with_blanks(text) {
                 Some((found, rest)) => (rest, TokenKind::Keyword(found.keyword), Some(found)),
+                None if self.reading.is_spaced => {
+                    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+                    (self.past_suffix(rest), TokenKind::Name, None)
+                }
                 None => (self.past_suffix(self.past_crunched_name(text)), TokenKind::Name, None),
             };
         }
@@ -276,6 +281,14 @@ impl Lexer<'_> {
     fn past_suffix<'a>(&self, text: &'a str) -> &'a str {
         text.strip_prefix(|c| c == '$' || self.reading.dialect.grammar.suffixes.contains(c)).unwrap_or(text)
     }
+}
+
+/// Whether a keyword that is `written` so, with `rest` after it, is neither the start of a name nor made of several.
+fn is_whole_word(word: &Word, written: &str, rest: &str) -> bool {
+    let letters = word.spelling.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+    let is_unbroken = !written[..letters.len()].contains(' ') || matches!(word.keyword, Keyword::Goto | Keyword::Gosub);
+    let may_touch = letters != word.spelling || matches!(word.keyword, Keyword::Fn | Keyword::Rem | Keyword::Data);
+    is_unbroken && (may_touch || !rest.starts_with(|c: char| c.is_ascii_alphabetic() || "$%".contains(c)))
 }
 
 /// `GO TO` and `GO SUB`.
