@@ -33,12 +33,25 @@ pub fn lower(program: &mut Program, dialect: &Dialect) {
     (program.jump_tables, program.views) = (lowering.jump_tables, lowering.views);
     let fused = instructions.iter().enumerate().map(|(index, &first)| {
         let second = (first.next as usize).checked_sub(start).and_then(|next| instructions.get(next));
-        second
-            .filter(|_| first.next as usize == start + index + 1)
-            .and_then(|&second| fuse(first.op, second))
-            .unwrap_or(first)
+        let is_adjacent = first.next as usize == start + index + 1;
+        let fused = |&second| fuse_test(first.op, second).or_else(|| fuse(first.op, second).filter(|_| is_adjacent));
+        second.and_then(fused).unwrap_or(first)
     });
     program.instructions.extend(fused);
+}
+
+/// One instruction for a sum and a test of it. A test cannot fail, so the sum is never done twice.
+fn fuse_test(first: Op, second: Instruction) -> Option<Instruction> {
+    let op = match (first, second.op) {
+        (Op::Add { to: t, a, b }, Op::Less { a: c, b: tested }) if tested == t => Op::AddGreater { t, a, b, c },
+        (Op::Subtract { to: t, a, b }, Op::Equal { a: tested, b: c } | Op::Equal { a: c, b: tested })
+            if tested == t =>
+        {
+            Op::SubtractEqual { t, a, b, c }
+        }
+        _ => return None,
+    };
+    Some(Instruction { op, ..second })
 }
 
 /// One instruction for two, where the second uses the first's result. The second stays, for jumps to land on.

@@ -97,6 +97,10 @@ pub enum Op {
     AddStore { t: R, a: R, b: R, array: u16, from: R },
     /// `t = array(i)`, then goes to `other` if `t test c`.
     LoadBranch { t: R, array: u16, i: R, test: Test, c: R },
+    /// `t = a + b`, then goes to `other` if `t > c`.
+    AddGreater { t: R, a: R, b: R, c: R },
+    /// `t = a - b`, then goes to `other` if `t = c`.
+    SubtractEqual { t: R, a: R, b: R, c: R },
 
     /// Goes to `other` if `a < b`.
     Less { a: R, b: R },

@@ -159,7 +159,12 @@ impl OpKind for Nothing {
 }
 
 macro_rules! handlers {
-    (paired: $($paired:ident)*; in_doubles: $($double:ident)*; alone: $($alone:ident)*) => {
+    (
+        paired: $($paired:ident)*;
+        paired_in_doubles: $($paired_double:ident)*;
+        in_doubles: $($double:ident)*;
+        alone: $($alone:ident)*
+    ) => {
         fn handler(op: Op, next: Op) -> ops::Handler {
             fn before<First: OpKind>(next: Op) -> ops::Handler {
                 match next {
@@ -167,7 +172,14 @@ macro_rules! handlers {
                     _ => run::<First, Nothing, ops::Next>,
                 }
             }
+            fn in_doubles_before<First: OpKind>(next: Op) -> ops::Handler {
+                match next {
+                    $(Op::$paired_double { .. } => run::<First, ops::$paired_double, ops::NextDouble>,)*
+                    _ => run::<First, Nothing, ops::NextDouble>,
+                }
+            }
             match op {
+                $(Op::$paired_double { .. } => in_doubles_before::<ops::$paired_double>(next),)*
                 $(Op::$paired { .. } => before::<ops::$paired>(next),)*
                 $(Op::$double { .. } => run::<ops::$double, Nothing, ops::NextDouble>,)*
                 $(Op::$alone { .. } => run::<ops::$alone, Nothing, ops::Next>,)*
@@ -177,11 +189,11 @@ macro_rules! handlers {
 }
 
 handlers! {
-    paired: Move MoveInteger Add Subtract Multiply Divide Floor Abs Load Load2 Store Store2 Less Equal Next
-        MultiplyAdd MultiplySubtract DivideFloor AddInteger AddLoad AddStore LoadBranch;
-    in_doubles: MoveDouble Widen Narrow NarrowInteger AddDouble SubtractDouble MultiplyDouble DivideDouble FloorDouble
-        ApplyDouble LoadDouble StoreDouble BranchDouble ForDouble NextDouble PowerDouble;
-    alone: General Pass Constant Round Bits Not Compare Root Power Apply Draw Load3 Store3 On Gosub Return For
+    paired: Move Add Subtract Multiply Divide Abs Load Load2 Store Store2 Less Equal Next
+        MultiplyAdd MultiplySubtract DivideFloor AddInteger AddLoad AddStore LoadBranch AddGreater SubtractEqual;
+    paired_in_doubles: AddDouble SubtractDouble MultiplyDouble DivideDouble FloorDouble LoadDouble BranchDouble;
+    in_doubles: MoveDouble Widen Narrow NarrowInteger ApplyDouble StoreDouble ForDouble NextDouble PowerDouble;
+    alone: General Pass Constant MoveInteger Floor Round Bits Not Compare Root Power Apply Draw Load3 Store3 On Gosub Return For
         MoveText Join Mid Left Right Chr Asc Len Find Overwrite LoadText StoreText BranchText BranchViews SwapTexts
         CompareAny Logic Read ReadElement
 }

@@ -172,6 +172,9 @@ ops! { |cpu, s, step|
         });
     };
 
+    AddGreater { t, a, b, c } => branch!(step if keep(s, t, in_range(s[a] + s[b])?) > s[c]);
+    SubtractEqual { t, a, b, c } => branch!(step if keep(s, t, in_range(s[a] - s[b])?) == s[c]);
+
     Less { a, b } => branch!(step if s[a] < s[b]);
     Equal { a, b } => branch!(step if s[a] == s[b]);
     On { selector, count, table, calls, may_pass } => {

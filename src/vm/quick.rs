@@ -194,6 +194,9 @@ pub fn index<'a>(
     };
     usually(array.bounds.len() == at.count.into())?;
     let mut index = offset_of(0)?;
+    if at.count == 1 {
+        return Some((array, index));
+    }
     for position in 1..array.bounds.len().min(3) {
         let (offset, size) = (offset_of(position)?, array.bounds[position] + 1 - array.lowest);
         usually(offset < size && index < limits::MEMORY_BYTES)?;
