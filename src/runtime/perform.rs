@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Arguments, Halt, Load, Machine, Outcome, Want};
 use crate::bytecode::{Action, Label, Program};
 use crate::diagnostic::Fault;
+use crate::dialect::statements::Output;
 use crate::value::number;
 
 /// How long a run rests each time round `10 GOTO 10`.
@@ -133,6 +134,11 @@ impl Machine {
             Action::Restore(index, line) => {
                 program.address(*line)?;
                 runtime.reader.next_datum = *index as usize;
+            }
+            Action::Print(output @ Output::File(file), piece) => {
+                self.computer.direct_output(runtime, Some(runtime.file_number(*file)?))?;
+                let printed = self.print(*output, piece);
+                printed.and(self.computer.direct_output(&mut self.runtime, None))?;
             }
             Action::Print(output, piece) => self.print(*output, piece)?,
             Action::Ask(question) => self.ask(question)?,
