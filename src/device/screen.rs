@@ -103,6 +103,8 @@ pub struct Screen {
     pub style: Style,
     pub look: Look,
     pub activity: Activity,
+    /// The colour that each dot last covered. Putting that back wipes a shape out, while any other paints over it.
+    covered: Vec<u8>,
     /// The listing has placed something since a front end last showed the screen as a stream.
     pub is_placed: bool,
     /// What it shows depends on where things were put, by statements or by the listing's own escape codes.
@@ -130,6 +132,7 @@ impl Screen {
             style: Style::default(),
             look: Look::default(),
             activity: Activity::default(),
+            covered: Vec::new(),
             is_placed: false,
             has_layout: false,
             modes: BTreeSet::new(),
@@ -262,6 +265,7 @@ impl Screen {
                 let value = if glyph.is_lit(x, y, size) { ink } else { 0 };
                 let (x, y) = (column * size.0 + x, row * size.1 + y);
                 self.activity.changes += u64::from(dots.at(x, y) != value);
+                self.activity.erasures += u64::from(dots.at(x, y) != 0 && old.glyph == ' ' && cell.glyph == ' ');
                 dots.set(x, y, value);
             }
         }
@@ -445,8 +449,12 @@ impl Screen {
         if old != value {
             dots.set(x, y, value);
             self.activity.changes += 1;
-            self.activity.shapes_drawn += u64::from(value != 0);
-            self.activity.erasures += u64::from(old != 0);
+            self.covered.resize(dots.values.len(), 0);
+            let covered = &mut self.covered[y * dots.width + x];
+            let is_wiped = old != 0 && (value == 0 || value == *covered);
+            *covered = if is_wiped { value } else { old };
+            self.activity.shapes_drawn += u64::from(!is_wiped);
+            self.activity.erasures += u64::from(is_wiped);
         }
     }
 
