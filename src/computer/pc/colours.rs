@@ -56,7 +56,7 @@ pub fn colour(pc: &mut Pc, runtime: &mut Runtime, given: &Arguments) -> Outcome 
         None => return text_colour(pc, screen, given),
         Some(mode) if mode.colours == 2 => return illegal("SCREEN 2 has no colours to choose"),
         // Here the first value is the background, and the second the set.
-        Some(mode) if mode.colours == 4 => {
+        Some(mode) if mode.number == 1 => {
             if let Some(background) = given.optional("foreground", 0..=255)? {
                 screen.look.palette[0] = standard(background % 16);
             }
@@ -68,7 +68,7 @@ pub fn colour(pc: &mut Pc, runtime: &mut Runtime, given: &Arguments) -> Outcome 
             let ink = given.optional("foreground", 0..=15)?;
             let background = given.optional("background", 0..=if mode.number == 9 { 63 } else { 15 })?;
             if let Some(ink) = ink {
-                set_graphics_ink(pc, screen, ink as u8);
+                set_graphics_ink(pc, screen, (ink as u8).min(mode.colours - 1));
             }
             if let Some(background) = background {
                 screen.look.palette[0] = if background < 16 { standard(background) } else { enhanced(background) };

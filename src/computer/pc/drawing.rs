@@ -15,7 +15,7 @@ impl Pc {
     /// The mode, for a statement that is about to draw.
     pub(super) fn begin_drawing(&self, runtime: &mut Runtime) -> Outcome<&'static Graphics> {
         let Some(mode) = self.display.graphics else {
-            return illegal("the screen is in text mode: drawing needs SCREEN 1, 2, 7, 8 or 9 first");
+            return illegal("the screen is in text mode: drawing needs a SCREEN from 1 to 9 first");
         };
         runtime.screen.place();
         Ok(mode)

@@ -31,8 +31,10 @@ const COLOUR: u32 = 0xB_8000;
 const ROM: u32 = 0xC_0000;
 const FONT: u32 = 0xF_FA6E;
 const MODEL: u32 = 0xF_FFFE;
-/// The CGA keeps its odd rows this far after its even ones.
-const ODD_ROWS: usize = 0x2000;
+/// The CGA deals its rows out to two banks of this size, and the PCjr to two or four.
+const BANK: usize = 0x2000;
+/// What the BIOS calls SCREEN 1 to 9.
+const BIOS_MODES: [u8; 9] = [4, 6, 8, 4, 9, 10, 13, 14, 16];
 const TIMER_HERTZ: f64 = 1_193_182.0;
 /// The first byte of a file that BSAVE wrote.
 const BSAVED: u8 = 0xFD;
@@ -106,8 +108,14 @@ fn video(pc: &Pc, screen: &Screen, address: u32) -> Video {
             let offset = (address - PLANES) as usize;
             dots(mode, offset % (mode.width / 8), offset / (mode.width / 8))
         }
-        Some(mode) if !mode.is_planar() && address >= COLOUR && offset < 2 * ODD_ROWS => {
-            dots(mode, offset % ODD_ROWS % 80, offset % ODD_ROWS / 80 * 2 + offset / ODD_ROWS)
+        Some(mode) if !mode.is_planar() && address >= COLOUR => {
+            let row_length = mode.width * mode.bits_per_dot() / 8;
+            let (banks, bank, within) = (row_length / 40, offset / BANK, offset % BANK);
+            if bank < banks {
+                dots(mode, within % row_length, within / row_length * banks + bank)
+            } else {
+                Video::Spare
+            }
         }
         _ => Video::Spare,
     }
@@ -129,9 +137,7 @@ pub fn peek(pc: &mut Pc, runtime: &mut Runtime, address: u32) -> Outcome<u8> {
         0x41B | 0x41D | 0x44B => 0,
         0x449 => match pc.display.graphics.map(|mode| mode.number) {
             None => screen.columns as u8 / 40 * 2 - 1,
-            Some(number @ (1 | 2)) => 2 + 2 * number as u8,
-            Some(number @ (7 | 8)) => 6 + number as u8,
-            Some(_) => 16,
+            Some(number) => BIOS_MODES[number - 1],
         },
         0x44A => screen.columns as u8,
         0x450 => screen.cursor.column as u8,
@@ -253,7 +259,7 @@ pub fn write_port(pc: &mut Pc, runtime: &mut Runtime, port: u16, byte: u8) {
         0x3CE => board.registers[1] = byte,
         0x3C5 if board.registers[0] == 2 => board.masked_planes = !byte & 15,
         0x3CF if board.registers[1] == 4 => board.read_plane = byte % 4,
-        0x3D9 if pc.display.graphics.is_some_and(|mode| mode.colours == 4) => {
+        0x3D9 if pc.display.graphics.is_some_and(|mode| mode.number == 1) => {
             runtime.screen.look.palette[0] = colours::standard(usize::from(byte % 16));
             colours::choose_set(&mut runtime.screen, byte & 32 != 0, byte & 16 != 0);
             runtime.screen.touch();

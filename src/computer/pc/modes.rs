@@ -18,23 +18,28 @@ pub struct Graphics {
     pages: usize,
 }
 
-const GRAPHICS: [Graphics; 5] = [
+/// The CGA's, those of the PCjr and the Tandy 1000, and the EGA's.
+const GRAPHICS: [Graphics; 9] = [
     Graphics { number: 1, width: 320, height: 200, colours: 4, pages: 8 },
     Graphics { number: 2, width: 640, height: 200, colours: 2, pages: 8 },
+    Graphics { number: 3, width: 160, height: 200, colours: 16, pages: 8 },
+    Graphics { number: 4, width: 320, height: 200, colours: 4, pages: 8 },
+    Graphics { number: 5, width: 320, height: 200, colours: 16, pages: 4 },
+    Graphics { number: 6, width: 640, height: 200, colours: 4, pages: 4 },
     Graphics { number: 7, width: 320, height: 200, colours: 16, pages: 8 },
     Graphics { number: 8, width: 640, height: 200, colours: 16, pages: 4 },
     Graphics { number: 9, width: 640, height: 350, colours: 16, pages: 2 },
 ];
 
 impl Graphics {
-    /// The EGA kept each bit of a colour in a plane of its own. The CGA packed them together.
+    /// The EGA kept each bit of a colour in a plane of its own. The others packed them together.
     pub fn is_planar(&self) -> bool {
-        self.colours == 16
+        self.number >= 7
     }
 
     /// How many bits of a byte one dot takes.
     pub fn bits_per_dot(&self) -> usize {
-        if self.colours == 4 { 2 } else { 1 }
+        if self.is_planar() { 1 } else { self.colours.ilog2() as usize }
     }
 }
 
@@ -116,8 +121,11 @@ pub fn set_columns(pc: &mut Pc, runtime: &mut Runtime, columns: usize) {
     let other = match pc.display.graphics.map(|mode| mode.number) {
         _ if columns == runtime.screen.columns => return,
         None => None,
-        Some(1) => Some(2),
+        Some(3) if columns == 40 => Some(1),
+        Some(1 | 3 | 4) => Some(2),
         Some(2 | 9) => Some(1),
+        Some(5) => Some(6),
+        Some(6) => Some(5),
         Some(7) => Some(8),
         Some(_) => Some(7),
     };
@@ -130,7 +138,7 @@ pub fn screen(pc: &mut Pc, runtime: &mut Runtime, given: &Arguments) -> Outcome 
         None => pc.display.graphics,
         Some(0) => None,
         Some(number) => match GRAPHICS.iter().find(|mode| mode.number == number) {
-            None => return illegal(format!("SCREEN {number} is not supported: the modes are 0, 1, 2, 7, 8 and 9")),
+            None => return illegal(format!("SCREEN {number} is not supported: the modes are 0 to 9")),
             found => found,
         },
     };

@@ -139,6 +139,12 @@ pub fn put(pc: &mut Pc, runtime: &mut Runtime, given: &Arguments) -> Outcome {
     let width = usize::from(u16::from_le_bytes([header[0], header[1]])) / mode.bits_per_dot();
     let height = usize::from(u16::from_le_bytes([header[2], header[3]]));
     if width == 0 || height == 0 {
+        if read(64).is_ok_and(|bytes| bytes.iter().any(|&byte| byte != 0)) {
+            runtime.warn_once("empty picture", || {
+                "PUT draws nothing, as the picture's width or height is 0: a copy of it keeps them only in an integer array"
+                    .into()
+            });
+        }
         return Ok(());
     }
     let area = Area::between((left, top), (left + width as i32 - 1, top + height as i32 - 1));
