@@ -22,6 +22,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const SHORTEST_REST: Duration = Duration::from_millis(4);
 /// Time that is owed is taken at once when it comes to this much, whatever the screen shows.
 const LONGEST_DEBT: Duration = Duration::from_millis(120);
+/// A game's rest is put off no further than this for a shape to be drawn again.
+const LONGEST_DELAY: Duration = Duration::from_millis(500);
 /// A rest that was overslept by up to this much is made up for. A wait at the keyboard is not.
 const SLACK: Duration = Duration::from_millis(25);
 
@@ -56,6 +58,44 @@ pub struct Pace {
     after_last_action: Activity,
     has_polled: bool,
     was_waiting: bool,
+    fullness: Fullness,
+}
+
+/// How much shows, which goes down and up again in each frame as shapes are wiped out and drawn.
+#[derive(Default)]
+struct Fullness {
+    at_last_poll: i64,
+    most_since_poll: i64,
+    /// The address of a poll that found a shape wiped out, and how much will show when it is back.
+    awaited: Option<(usize, i64)>,
+}
+
+impl Fullness {
+    fn of(activity: Activity) -> i64 {
+        activity.shapes_drawn.wrapping_sub(activity.erasures) as i64
+    }
+
+    /// Says whether a rest that was put off can now be taken.
+    fn notice(&mut self, activity: Activity) -> bool {
+        let now = Self::of(activity);
+        self.most_since_poll = self.most_since_poll.max(now);
+        self.awaited.take_if(|&mut (_, wanted)| now >= wanted).is_some()
+    }
+
+    /// Says whether a poll finds less on the screen than the last frame showed at its fullest.
+    fn is_shape_missing(&mut self, activity: Activity, poll: usize) -> bool {
+        let now = Self::of(activity);
+        let most = std::mem::replace(&mut self.most_since_poll, now);
+        let rise = most - std::mem::replace(&mut self.at_last_poll, now);
+        let missing = rise.min(most - now);
+        self.awaited = match self.awaited {
+            // A whole frame has gone by without it.
+            Some((address, _)) if address == poll => None,
+            None if missing > 0 => Some((poll, now + missing)),
+            awaited => awaited,
+        };
+        self.awaited.is_some()
+    }
 }
 
 impl Pace {
@@ -69,6 +109,7 @@ impl Pace {
         self.since_beat = None;
         self.since_movement = None;
         self.has_polled = false;
+        self.fullness.awaited = None;
         self.beats.clear();
     }
 
@@ -165,16 +206,19 @@ impl Runtime {
     }
 
     /// Called after each action. A shape that moves must be seen, so the run rests when it has just been drawn, and
-    /// not when it has just been wiped out. A game that looks at the keys rests there instead.
+    /// not when it has just been wiped out. A game that looks at the keys rests there instead, if its shapes show.
     #[inline]
     pub(super) fn notice_movement(&mut self) {
         if !self.pace.timing.is_original {
             return;
         }
         let before = std::mem::replace(&mut self.pace.after_last_action, self.screen.activity);
+        if self.pace.fullness.notice(self.screen.activity) {
+            self.rest_if_owing(SHORTEST_REST);
+        }
         if before.erasures != self.screen.activity.erasures {
             self.beat(false);
-            self.rest_if_owing(LONGEST_DEBT);
+            self.rest_if_owing(if self.pace.has_polled { LONGEST_DELAY } else { LONGEST_DEBT });
         } else if before.shapes_drawn != self.screen.activity.shapes_drawn && !self.pace.has_polled {
             self.rest_if_owing(SHORTEST_REST);
         }
@@ -206,7 +250,8 @@ impl Runtime {
         }
         self.pace.has_polled |= is_poll;
         if is_poll {
-            self.rest_if_owing(SHORTEST_REST);
+            let is_shape_missing = self.pace.fullness.is_shape_missing(self.screen.activity, self.vm.at);
+            self.rest_if_owing(if is_shape_missing { LONGEST_DELAY } else { SHORTEST_REST });
         }
     }
 }
