@@ -42,6 +42,11 @@ fn blocks_of(glyph: char) -> Option<u32> {
     Some(index + 1 + index / 20)
 }
 
+/// Whether it is two by three blocks, in a pattern that only a font with sextants has.
+pub fn is_sextant(glyph: char) -> bool {
+    blocks_of(glyph).is_some()
+}
+
 /// Whether it is one of the old computers' graphic characters, which few fonts have.
 pub fn is_mosaic(glyph: char) -> bool {
     (FIRST_SEXTANT..FIRST_SEXTANT + 256).contains(&(glyph as u32))

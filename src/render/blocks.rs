@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::codes::terminal_colour;
 use super::frame::{Frame, Tile};
-use super::picture::{Lettering, Picture};
+use super::picture::{Lettering, Picture, is_letter};
 use crate::device::cell::{Cell, Style};
 use crate::device::screen::{Position, Screen};
 
@@ -12,43 +12,63 @@ use crate::device::screen::{Position, Screen};
 const QUARTERS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 
 pub fn frame(screen: &Screen, (terminal_columns, terminal_rows): (usize, usize)) -> Frame {
-    let text: Vec<Vec<Cell>> = screen.shown_rows().collect();
-    let is_lettered = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.glyph != ' ');
-    let lettered_rows = text.iter().rposition(is_lettered).map_or(0, |last| last + 1);
+    let lettered_rows = screen.shown_rows().map(|cells| phrases(&cells)).enumerate().filter(|(_, it)| !it.is_empty());
+    let depth = lettered_rows.last().map_or(0, |(row, _)| row + 1);
     // A terminal's cell is about twice as high as it is wide. A picture may shrink, but rows of text may not merge.
-    let rows = terminal_rows.min(screen.rows.max(terminal_columns * 3 / 8)).max(lettered_rows);
-    let least_columns = if lettered_rows > 0 { screen.columns } else { 1 };
-    let columns = terminal_columns.min((rows * 8 / 3).max(80)).max(least_columns);
+    let rows = terminal_rows.min(screen.rows.max(terminal_columns * 3 / 8)).max(depth);
+    let least_columns = if depth > 0 { screen.columns } else { 1 };
+    frame_of_size(screen, (terminal_columns.min((rows * 8 / 3).max(80)).max(least_columns), rows))
+}
 
+/// Many fonts have no sextants. With half as many rows again, each of their blocks is exactly a quarter of a cell.
+pub fn frame_of_sextants(screen: &Screen, (terminal_columns, terminal_rows): (usize, usize)) -> Option<Frame> {
+    let (columns, rows) = (screen.columns, screen.rows * 3 / 2);
+    (columns <= terminal_columns && rows <= terminal_rows).then(|| frame_of_size(screen, (columns, rows)))
+}
+
+fn frame_of_size(screen: &Screen, (columns, rows): (usize, usize)) -> Frame {
     let picture = Picture::of(screen, Lettering::LeftOut);
     let tile = |row: usize, column: usize| quartered(&picture, (row, column), (rows, columns));
     let mut tiles: Vec<Vec<Tile>> =
         (0..rows).map(|row| (0..columns).map(|column| tile(row, column)).collect()).collect();
-    let row_of = |row: usize| if rows < screen.rows { row } else { (2 * row + 1) * rows / (2 * screen.rows) };
+
+    let text: Vec<Vec<Cell>> = screen.shown_rows().collect();
+    let phrases: Vec<Vec<Range<usize>>> = text.iter().map(|cells| phrases(cells)).collect();
+    let places = places_of_rows(&phrases, rows);
+    let scaled = |column: usize| column * columns / picture.cells.0;
     let mut cursor =
-        Position { row: row_of(screen.cursor.row), column: screen.cursor.column * columns / screen.columns };
-    for (row, cells) in text.iter().enumerate().take(lettered_rows) {
-        for phrase in phrases(cells) {
-            // A phrase keeps its letters together, and its middle where it was.
-            let middle = (phrase.start + phrase.end) * columns / screen.columns;
-            let start = if phrase.start == 0 { 0 } else { (middle - phrase.len()) / 2 };
-            for (tile, cell) in tiles[row_of(row)][start..].iter_mut().zip(&cells[phrase.clone()]) {
-                *tile = Tile::of(cell, screen);
-            }
-            if row == screen.cursor.row && (phrase.start..=phrase.end + 1).contains(&screen.cursor.column) {
-                cursor.column = start + screen.cursor.column - phrase.start;
-            }
+        Position { row: places[screen.cursor.row], column: screen.cursor.column * columns / screen.columns };
+    for (row, phrase) in phrases.iter().enumerate().flat_map(|(row, all)| all.iter().map(move |it| (row, it))) {
+        // A phrase keeps its letters together. It keeps its start if it is in line with another, or else its middle.
+        let mut neighbours = [row.wrapping_sub(1), row + 1].into_iter().filter_map(|row| phrases.get(row)).flatten();
+        let is_in_line = phrase.start == 0 || neighbours.any(|other| other.start == phrase.start);
+        let start =
+            if is_in_line { scaled(phrase.start) } else { (scaled(phrase.start + phrase.end) - phrase.len()) / 2 };
+        for (tile, cell) in tiles[places[row]][start..].iter_mut().zip(&text[row][phrase.clone()]) {
+            *tile = Tile::of(cell, screen);
+        }
+        if row == screen.cursor.row && (phrase.start..=phrase.end + 1).contains(&screen.cursor.column) {
+            cursor.column = start + screen.cursor.column - phrase.start;
         }
     }
     Frame { rows: tiles, cursor, origin: Position::default(), needed: (columns, rows) }
 }
 
+/// The frame's row for each row of text: where the picture has it, unless two with letters would then merge.
+fn places_of_rows(phrases: &[Vec<Range<usize>>], rows: usize) -> Vec<usize> {
+    let places: Vec<usize> = (0..phrases.len()).map(|row| (2 * row + 1) * rows / (2 * phrases.len())).collect();
+    let taken: Vec<usize> = (0..phrases.len()).filter(|&row| !phrases[row].is_empty()).map(|row| places[row]).collect();
+    if taken.windows(2).any(|pair| pair[0] == pair[1]) { (0..phrases.len()).collect() } else { places }
+}
+
 /// The runs of characters that have no more than one blank between them.
 fn phrases(cells: &[Cell]) -> Vec<Range<usize>> {
     let mut phrases: Vec<Range<usize>> = Vec::new();
-    for column in (0..cells.len()).filter(|&column| cells[column].glyph != ' ') {
+    for column in (0..cells.len()).filter(|&column| is_letter(cells[column].glyph)) {
         match phrases.last_mut() {
-            Some(last) if column <= last.end + 1 => last.end = column + 1,
+            Some(last) if column == last.end || column == last.end + 1 && cells[last.end].glyph == ' ' => {
+                last.end = column + 1
+            }
             _ => phrases.push(column..column + 1),
         }
     }

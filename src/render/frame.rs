@@ -93,22 +93,42 @@ pub struct View {
     pub corner: Position,
     /// The most that has been needed so far, so that the view does not come and go.
     needed: (usize, usize),
+    /// The last frame that did not fit.
+    last_rows: Vec<Vec<Tile>>,
 }
 
 impl View {
+    /// A place where the frame has changed, if all of its changes are out of sight.
+    fn hidden_change(&mut self, frame: &Frame, (columns, rows): (usize, usize)) -> Option<Position> {
+        let old = std::mem::replace(&mut self.last_rows, frame.rows.clone());
+        let mut hidden = None;
+        for (row, (old, new)) in old.iter().zip(&frame.rows).enumerate() {
+            for column in (0..old.len().min(new.len())).filter(|&column| old[column] != new[column]) {
+                let Position { row: top, column: left } = self.corner;
+                if (top..top + rows).contains(&row) && (left..left + columns).contains(&column) {
+                    return None;
+                }
+                hidden = Some(Position { row, column });
+            }
+        }
+        hidden
+    }
+
     /// Cuts the frame to the terminal's size. If that leaves anything out, the last row says so, and the view moves
-    /// to the cursor when `follows_cursor`.
+    /// to the cursor when `follows_cursor`, and otherwise to whatever is changing.
     pub fn cut(&mut self, frame: &Frame, (columns, rows): (usize, usize), follows_cursor: bool) -> Vec<Vec<Tile>> {
         self.needed = (self.needed.0.max(frame.needed.0), self.needed.1.max(frame.needed.1));
         let fits = self.needed.0 <= columns && self.needed.1 <= rows;
         let height = if fits { rows } else { rows.saturating_sub(1).max(1) };
-        let follow = |start: usize, cursor: usize, size: usize, needed: usize| {
-            let start = if follows_cursor { start.clamp((cursor + 1).saturating_sub(size), cursor) } else { start };
+        let change = if fits { None } else { self.hidden_change(frame, (columns, height)) };
+        let wanted = if follows_cursor { frame.cursor } else { change.unwrap_or(self.corner) };
+        let follow = |start: usize, wanted: usize, size: usize, needed: usize| {
+            let start = start.clamp((wanted + 1).saturating_sub(size), wanted);
             start.min(needed.saturating_sub(size))
         };
         self.corner = Position {
-            row: follow(self.corner.row, frame.cursor.row, height, self.needed.1),
-            column: follow(self.corner.column, frame.cursor.column, columns, self.needed.0),
+            row: follow(self.corner.row, wanted.row, height, self.needed.1),
+            column: follow(self.corner.column, wanted.column, columns, self.needed.0),
         };
         let cut = |row: &Vec<Tile>| row.iter().skip(self.corner.column).take(columns).copied().collect();
         let mut shown: Vec<Vec<Tile>> = frame.rows.iter().skip(self.corner.row).take(height).map(cut).collect();

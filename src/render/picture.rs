@@ -2,7 +2,7 @@
 
 use super::codes::{distance, rgb_of_terminal_colour};
 use crate::device::cell::{Cell, Colour, Rgb};
-use crate::device::font::Glyph;
+use crate::device::font::{Glyph, is_sextant};
 use crate::device::screen::Screen;
 
 /// A PNG is made at least this wide, so that it can be seen as it is.
@@ -37,6 +37,11 @@ pub enum Lettering {
     Blinking,
 }
 
+/// Whether a character is text, rather than a blank or a piece of a picture.
+pub(super) fn is_letter(glyph: char) -> bool {
+    !matches!(glyph, ' ' | '▌' | '▐' | '█') && !is_sextant(glyph)
+}
+
 impl Picture {
     pub(crate) fn of(screen: &Screen, lettering: Lettering) -> Self {
         let look = &screen.look;
@@ -64,7 +69,7 @@ impl Picture {
         }
         for (row, cells) in screen.shown_rows().enumerate() {
             for (column, cell) in cells.into_iter().enumerate() {
-                let is_left_out = lettering == Lettering::LeftOut && cell.glyph != ' ';
+                let is_left_out = lettering == Lettering::LeftOut && is_letter(cell.glyph);
                 if row >= picture_rows || is_left_out {
                     let is_dark = is_left_out || lettering == Lettering::Blinking && cell.style.blinks;
                     picture.draw(screen, (row, column), if is_dark { Cell { glyph: ' ', ..cell } } else { cell });
@@ -109,6 +114,20 @@ impl Picture {
         (0..self.palette.len()).min_by_key(|&index| distance(self.palette[index], rgb)).unwrap_or(0) as u8
     }
 
+    /// The same with a bar under the cursor's cell, in the colour that stands out most there.
+    pub(super) fn with_cursor(&self) -> Self {
+        let mut picture = self.clone();
+        let Some((column, row)) = self.cursor else { return picture };
+        let (width, height) = (self.width / self.cells.0, self.height / self.cells.1);
+        let start_of = |y: usize| (row * height + y) * self.width + column * width;
+        let paper = self.palette[usize::from(self.dots[start_of(height - 1)])];
+        let ink = (0..self.palette.len()).max_by_key(|&index| distance(self.palette[index], paper)).unwrap_or(0);
+        for y in height - height / 6..height {
+            picture.dots[start_of(y)..][..width].fill(ink as u8);
+        }
+        picture
+    }
+
     /// The same at another size, with no smoothing.
     pub(super) fn scaled(&self, width: usize, height: usize) -> Self {
         let columns: Vec<usize> = (0..width).map(|x| (2 * x + 1) * self.width / (2 * width)).collect();
@@ -122,9 +141,13 @@ impl Picture {
 
     /// A PNG file, enlarged by whole numbers to near the original's shape.
     pub fn to_png(&self) -> Vec<u8> {
-        let width = LEAST_WIDTH.next_multiple_of(self.width);
-        let times = ((width * 3 / 4 + self.height / 2) / self.height).max(1);
-        let large = self.scaled(width, self.height * times);
+        let size = |more: usize| {
+            let width = LEAST_WIDTH.next_multiple_of(self.width) + more * self.width;
+            (width, self.height * ((width * 3 / 4 + self.height / 2) / self.height).max(1))
+        };
+        let is_near = |&(width, height): &(usize, usize)| (125..=165).contains(&(100 * width / height));
+        let (width, height) = (0..3).map(size).find(is_near).unwrap_or(size(0));
+        let large = self.scaled(width, height);
         png_of(large.width, &large.dots, &large.palette)
     }
 }

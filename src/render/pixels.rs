@@ -11,6 +11,8 @@ use super::terminal::Pixels;
 
 /// The most that kitty takes in one piece.
 const KITTY_CHUNK: usize = 4096;
+/// xterm cuts off a wider picture, so a band of sixels goes in pieces.
+const WIDEST_SIXELS: usize = 1000;
 
 /// What the terminal shows.
 pub struct Canvas {
@@ -52,9 +54,13 @@ impl Canvas {
                 |&x: &usize| old_band.is_none_or(|old| (x..band_size).step_by(new.width).any(|at| old[at] != band[at]));
             let first = (0..new.width).find(has_changed).unwrap_or(0) / cell.0;
             let end = (0..new.width).rfind(has_changed).map_or(new.width, |last| last + 1);
-            let rows: Vec<&[u8]> = band.chunks(new.width).map(|row| &row[first * cell.0..end]).collect();
-            write_move(out, row, first);
-            write_sixels(out, &rows, &new.palette);
+            let cells_at_once = WIDEST_SIXELS / cell.0;
+            for column in (first..end.div_ceil(cell.0)).step_by(cells_at_once) {
+                let piece = column * cell.0..end.min((column + cells_at_once) * cell.0);
+                let rows: Vec<&[u8]> = band.chunks(new.width).map(|row| &row[piece.clone()]).collect();
+                write_move(out, row, column);
+                write_sixels(out, &rows, &new.palette);
+            }
         }
         self.shown = Some(new);
     }
@@ -81,18 +87,19 @@ fn write_sixels(out: &mut String, rows: &[&[u8]], palette: &[[u8; 3]]) {
     _ = write!(out, "\x1bP0;1q\"1;1;{};{}", rows[0].len(), rows.len());
     let colours: Vec<u8> =
         (0..=(palette.len() - 1) as u8).filter(|it| rows.iter().any(|row| row.contains(it))).collect();
-    for &colour in &colours {
+    // A terminal may have as few as sixteen registers, so only the colours in use get one.
+    for (register, &colour) in colours.iter().enumerate() {
         let [red, green, blue] = palette[usize::from(colour)].map(|level| u32::from(level) * 100 / 255);
-        _ = write!(out, "#{colour};2;{red};{green};{blue}");
+        _ = write!(out, "#{register};2;{red};{green};{blue}");
     }
     for (index, six) in rows.chunks(6).enumerate() {
         if index > 0 {
             out.push('-');
         }
-        for &colour in &colours {
+        for (register, &colour) in colours.iter().enumerate() {
             let column = |x: usize| six.iter().rev().fold(0, |bits, row| bits << 1 | u8::from(row[x] == colour));
             let columns: Vec<u8> = (0..six[0].len()).map(column).collect();
-            _ = write!(out, "#{colour}");
+            _ = write!(out, "#{register}");
             for run in columns.chunk_by(|a, b| a == b) {
                 let sixel = char::from(b'?' + run[0]);
                 match run.len() {
