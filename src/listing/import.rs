@@ -72,6 +72,9 @@ impl Listing {
             }
             rows = &rows[1..];
         }
+        // CBM prg Studio's comments, and petcat's. In other files a row that begins with `;` is the rest of a PRINT.
+        let is_from_petcat = text.trim_start().starts_with(';') || text.contains("\"{");
+        let is_comment = |row: &str| row.starts_with("!-") || is_from_petcat && row.starts_with(';');
         let first = start_of_listing(rows, known)?;
         let last = rows.iter().rposition(|row| number_of_row(row).is_some()).unwrap_or(first);
         let folding = Folding::of(&rows[first..=last]);
@@ -88,7 +91,7 @@ impl Listing {
             // A misread line that has been typed in again is only a note.
             let is_retyped = misread_number(row).is_some_and(|number| well_written.contains(&number));
             let number = number_of_row(row).filter(|_| !is_retyped);
-            if let Some((previous, line)) = lines.last_mut().filter(|_| end + 1 == index)
+            if let Some((previous, line)) = lines.last_mut().filter(|_| end + 1 == index && !is_comment(row))
                 && let seam = (Seam { line, above: rows[end], row, folding, known })
                 && is_folded(&seam, *previous, &rows[index + 1..], index > last)
             {
@@ -103,7 +106,7 @@ impl Listing {
             end = index;
             is_output = false;
         }
-        let mut with_text = skipped.iter().map(|(_, row)| row.trim()).filter(|row| !row.is_empty());
+        let mut with_text = skipped.iter().map(|(_, row)| row.trim()).filter(|row| !row.is_empty() && !is_comment(row));
         self.skipped = with_text.next().map(|row| {
             let start: String = row.chars().take(40).collect();
             let message =

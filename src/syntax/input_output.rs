@@ -19,7 +19,9 @@ pub fn data(input: Cursor<'_>) -> Parsed<'_, StatementKind> {
     let mut items = fields::split(input.text());
     for item in &mut items {
         item.is_datum = true;
-        item.text = (input.dialect.charset.expand)(&item.text).into_owned();
+        let charset = input.dialect.charset;
+        let expand = charset.expand_unquoted.filter(|_| !item.is_quoted).unwrap_or(charset.expand);
+        item.text = expand(&item.text).into_owned();
     }
     Ok((input.advance(), StatementKind::Data(items)))
 }

@@ -17,6 +17,8 @@ pub struct Charset {
     pub encode: fn(char) -> Option<u8>,
     /// Spells out what a listing writes in a notation, such as `{clr}`, as characters of the set.
     pub expand: fn(&str) -> Cow<'_, str>,
+    /// The same for an item of DATA that has no quotes, if that is written another way.
+    pub expand_unquoted: Option<fn(&str) -> Cow<'_, str>>,
 }
 
 impl PartialEq for Charset {
@@ -32,6 +34,7 @@ macro_rules! code_page {
             decode: |byte| yore::code_pages::$page.decode_byte(byte),
             encode: |c| if c.is_ascii() { Some(c as u8) } else { yore::code_pages::$page.encode_char(c) },
             expand: |text| Cow::Borrowed(text),
+            expand_unquoted: None,
         }
     };
 }

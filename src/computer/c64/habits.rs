@@ -36,13 +36,13 @@ struct Cases {
 }
 
 impl Cases {
-    /// Leaves out whatever is in braces.
+    /// Leaves out whatever is in braces, and repeats of a letter, which are more often a drawing than a word.
     fn count(&mut self, text: &str) {
         let mut previous = ' ';
         for piece in text.split('{') {
             for letter in piece.split_once('}').map_or(piece, |(_, after)| after).chars() {
-                self.capitals += usize::from(letter.is_ascii_uppercase());
-                self.small += usize::from(letter.is_ascii_lowercase());
+                self.capitals += usize::from(letter.is_ascii_uppercase() && letter != previous);
+                self.small += usize::from(letter.is_ascii_lowercase() && letter != previous);
                 self.falls += usize::from(previous.is_ascii_uppercase() && letter.is_ascii_lowercase());
                 self.rises += usize::from(previous.is_ascii_lowercase() && letter.is_ascii_uppercase());
                 previous = letter;

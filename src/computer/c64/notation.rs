@@ -12,6 +12,8 @@ macro_rules! charset {
             decode: petscii::decode,
             encode: petscii::encode,
             expand: |text| Cow::Owned(expand(text, $shifted)),
+            // A shifted letter could be typed only between quotes.
+            expand_unquoted: Some(|text| Cow::Owned(expand(text, |_| false))),
         }
     };
 }

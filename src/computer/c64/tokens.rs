@@ -65,6 +65,8 @@ fn lines(file: &[u8]) -> Result<Detokenised, Fault> {
 enum Piece {
     Keyword(&'static str),
     Text(u8),
+    /// Outside quotes, a capital would not be read back as shifted.
+    ShiftedLetter(u8),
     /// A keyword of some larger BASIC.
     Unknown(u8),
 }
@@ -74,6 +76,7 @@ impl Piece {
         let text = match *self {
             Self::Keyword(keyword) => keyword.into(),
             Self::Text(code) => notation::written(code),
+            Self::ShiftedLetter(code) => format!("{{SHIFT-{}}}", notation::written(code)),
             Self::Unknown(token) => format!("{{${token:02x}}}"),
         };
         if has_two_cases || text.starts_with('{') { text } else { text.to_ascii_uppercase() }
@@ -85,7 +88,9 @@ fn pieces(tokens: &[u8], keywords: &[&'static str]) -> Vec<Piece> {
     let piece = |&byte: &u8| {
         is_quoted ^= byte == b'"';
         is_data &= is_quoted || byte != b':';
-        if is_quoted || is_remark || is_data || byte < FIRST_TOKEN || byte == super::petscii::PI {
+        if is_data && !is_quoted && notation::is_shifted_letter(byte) {
+            return Piece::ShiftedLetter(byte);
+        } else if is_quoted || is_remark || is_data || byte < FIRST_TOKEN || byte == super::petscii::PI {
             return Piece::Text(byte);
         }
         is_remark = byte == REM;
