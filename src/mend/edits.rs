@@ -23,7 +23,10 @@ pub fn of(code: &str, place: Range<usize>, may_guess: bool, evidence: &Evidence<
         edits.extend(name(code, word.clone(), evidence));
         edits.extend(look_alike_keywords(code, word.clone(), evidence));
         if may_guess {
-            edits.extend(misspelt_keywords(code, word, evidence));
+            // Anything at all is sound after REM, so that guess needs more: the place of a statement, and a blank.
+            let may_be_remark = word.start == place.start && code[word.end..].starts_with(' ');
+            let guesses = misspelt_keywords(code, word, evidence).into_iter();
+            edits.extend(guesses.filter(|(_, keyword)| may_be_remark || !keyword.eq_ignore_ascii_case("REM")));
         }
     }
     edits.extend(equals_sign(code, place.clone(), &tokens, evidence));

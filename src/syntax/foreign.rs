@@ -29,6 +29,9 @@ const COMPUTERS: &[(&str, &[&str])] = &[
     ("an Atari computer", &["GRAPHICS", "SETCOLOR", "DRAWTO", "POSITION", "XIO"]),
 ];
 
+/// These are plain English too, and count only with a number after them.
+const EVERYDAY_WORDS: [&str; 7] = ["BORDER", "PAPER", "INK", "BRIGHT", "COLOUR", "GRAPHICS", "POSITION"];
+
 /// A sentence that names the computer that these lines were written for, if their statements show one.
 pub fn computer<'a>(lines: impl Iterator<Item = (u32, &'a str)>, reading: &Reading) -> Option<String> {
     let mut sightings: Vec<(&str, u32, &str)> = Vec::new();
@@ -59,7 +62,10 @@ fn owner(statement: &str, is_bad: bool) -> Option<&'static str> {
     let crunched = upper.split('"').next().unwrap_or_default().replace(' ', "");
     let shows_it = |start: &&str| {
         let Some(rest) = crunched.strip_prefix(start) else { return false };
-        // `GRAPHICS BY THE AUTHOR` is a note, and `POSITION=(1` has a slip of its own.
+        if EVERYDAY_WORDS.contains(start) {
+            return rest.starts_with(|c: char| c.is_ascii_digit()) && !rest.contains('=');
+        }
+        // A longer word is a name, with a slip of its own.
         let is_prose = rest.bytes().take(3).filter(u8::is_ascii_alphabetic).count() == 3;
         start.ends_with('(') || start.ends_with("PROC") || !is_prose && !rest.contains('=')
     };
