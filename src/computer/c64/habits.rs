@@ -5,17 +5,17 @@ use crate::dialect::{Dialect, Rnd, marks};
 
 /// The chips, the editor's cells and the clock. `?` stands for a digit.
 #[rustfmt::skip]
-const MARKS: [&str; 31] = [
+const MARKS: &[&str] = &[
     "POKE532??", "PEEK(532??", "POKE542??", "POKE55296", "=53248", "=53280", "=53281", "=54272", "=54296", "=55296",
     "POKE646", "POKE650", "POKE198", "POKE214", "POKE211", "WAIT198", "PEEK(197)", "PEEK(198)", "PEEK(203)",
     "PEEK(5632?", "CHR$(147)", "RND(-TI)", "RND(TI)", "TI$=\"000000", "SYS586??", "SYS587??", "SYS6????", "SYS49152",
-    "POKE594??", "OPEN15,8,15", "OPEN4,4",
+    "POKE594??", "OPEN15,8,15", "OPEN4,4", "=56320", "=56321", "TI/60",
 ];
 
 pub fn mark(code: &str) -> Option<&str> {
     let named_code =
         || code.match_indices('{').map(|(at, _)| &code[at..]).find(|rest| notation::begins_with_name(rest));
-    marks::find(code, &MARKS).or_else(named_code).or_else(|| polling_get(code))
+    marks::find(code, MARKS).or_else(named_code).or_else(|| polling_get(code))
 }
 
 /// `GET A$:IF A$=""`. Where GET waits for its key, nobody asks whether there was one.

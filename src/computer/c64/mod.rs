@@ -48,6 +48,7 @@ const STATEMENTS: &[OwnStatement<C64>] = &[
     ("SYS", "address{[,]value}", C64::sys),
     ("WAIT", "address,mask[,flipped]", C64::wait),
     ("TI$", "=time$", |c64, runtime, given| c64.clock.set_text(runtime, given.text("time$"))),
+    ("LET", "TI$=time$", |c64, runtime, given| c64.clock.set_text(runtime, given.text("time$"))),
 ];
 
 const FUNCTIONS: &[OwnFunction<C64>] = &[

@@ -138,9 +138,7 @@ fn plain(character: char, is_shifted: fn(&char) -> bool) -> char {
     match character {
         _ if is_shifted(&character) => petscii::decode(character.to_ascii_uppercase() as u8 + SHIFT),
         '~' => petscii::decode(PI),
-        // Braces around no name that we know are shown, as the nearest that the set has.
-        '{' => '[',
-        '}' => ']',
+
         // A file in Latin-1 has its pound sign where code page 437 has this letter.
         'ú' => '\\',
         _ if character.is_ascii() => character.to_ascii_uppercase(),
