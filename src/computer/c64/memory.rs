@@ -132,7 +132,8 @@ impl C64 {
         Ok(Some(match address {
             JIFFIES..=LAST_JIFFY_BYTE => self.clock.jiffies(runtime).to_be_bytes()[usize::from(address - JIFFIES) + 1],
             KEY_COUNT => {
-                if self.keys.buffer.is_empty() || !runtime.pace.timing.is_scripted {
+                // A pipe or a script has all its keys ready, and is not to be taken for a player who types ahead.
+                if self.keys.buffer.is_empty() || runtime.pace.timing.is_original {
                     self.keys.fill(runtime)?;
                 }
                 self.keys.buffer.len() as u8
