@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 pub use disk::{Disk, DiskFile, DiskReader, plain_name};
 pub use import::{Detokenised, Importer, TokenReader};
+pub use saving::DIALECT_MARK;
 
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::limits;

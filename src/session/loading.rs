@@ -6,10 +6,11 @@ use std::path::Path;
 use super::Session;
 use crate::computer;
 use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::dialect::Dialect;
 use crate::dialect::statements::Keeps;
 #[cfg(feature = "native")]
 use crate::host::native;
-use crate::listing::{Disk, Importer, Listing};
+use crate::listing::{DIALECT_MARK, Disk, Importer, Listing};
 use crate::runtime::Load;
 use crate::value::charset::NamedEncoding;
 
@@ -24,6 +25,20 @@ impl Listing {
     /// Reads a listing in any form that people save one in. Messages call it `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         import(name, bytes, None)
+    }
+
+    /// As [`Listing::to_text`]. A first row names the dialect if the text would otherwise be read in another
+    /// computer's characters.
+    pub fn to_loadable_text(&self) -> String {
+        let known = computer::dialects();
+        let is_misread = |dialect: &&Dialect| {
+            let detected = crate::detect::detect(&super::sources(self), None, false, known).0.dialect.name;
+            known.named(detected).is_some_and(|detected| detected.charset != dialect.charset)
+        };
+        match self.dialect.and_then(|name| known.named(name)).filter(is_misread) {
+            Some(dialect) => format!("{DIALECT_MARK}{}\n{}", dialect.name, self.to_text()),
+            None => self.to_text(),
+        }
     }
 }
 

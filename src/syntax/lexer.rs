@@ -49,7 +49,7 @@ struct Lexer<'a> {
 pub fn tokens(code: &str, reading: &Reading) -> Vec<Token> {
     let mut lexer = Lexer { reading, previous: None, head: None };
     let mut tokens = Vec::new();
-    let mut rest = code.trim_start();
+    let mut rest = past_named_blanks(code.trim_start(), reading);
     while let Some((after, kind, word)) = lexer.next(rest)
         && kind != TokenKind::Keyword(Keyword::Rem)
     {
@@ -60,8 +60,20 @@ pub fn tokens(code: &str, reading: &Reading) -> Vec<Token> {
         tokens.push(Token { kind, span: Span::new(code.len() - rest.len(), code.len() - after.len()), word });
         rest = after
             .trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_control() || "\u{200B}\u{FEFF}".contains(c));
+        rest = past_named_blanks(rest, reading);
     }
     tokens
+}
+
+/// Where a listing names characters in braces, `{3 space}` may stand between two tokens.
+fn past_named_blanks<'a>(mut text: &'a str, reading: &Reading) -> &'a str {
+    while text.starts_with('{')
+        && let Some(end) = text.find('}')
+        && (reading.dialect.charset.expand)(&text[..=end]).trim().is_empty()
+    {
+        text = text[end + 1..].trim_start();
+    }
+    text
 }
 
 /// Whether a statement begins after a token of this kind, or after none.

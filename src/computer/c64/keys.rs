@@ -108,7 +108,7 @@ impl Keys {
         Ok(held)
     }
 
-    /// Forgets what has been typed ahead. Only a player's keys are: those of a pipe or a script come when asked for.
+    /// Forgets what has been typed ahead. A run that is not paced has no player, so its next key is not thrown away.
     pub fn discard(&mut self, runtime: &mut Runtime) -> Outcome {
         if runtime.pace.timing.is_original && !runtime.keyboard.has_ended && runtime.look_for_key()? {
             runtime.keyboard.waiting.clear();
