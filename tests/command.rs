@@ -17,8 +17,14 @@ fn help_shows_examples_and_version_shows_the_version() {
 
 #[test]
 fn bad_usage_exits_with_2() {
-    let usages: [&[&str]; 6] =
-        [&["--what"], &["--dialect", "c64"], &["--baud", "0"], &["--check"], &["squares", "eight"], &["-e", "PRINT"]];
+    let usages: [&[&str]; 6] = [
+        &["--what"],
+        &["--dialect", "qbasic"],
+        &["--baud", "0"],
+        &["--check"],
+        &["squares", "eight"],
+        &["-e", "PRINT"],
+    ];
     for args in usages {
         let run = Folder::new().run(args, "");
         assert!(run.status == 2 && run.messages.starts_with("error"), "{args:?}");

@@ -43,8 +43,8 @@ fn count_of_arrays() {
 
 #[test]
 fn values_that_open_calls_set_aside() {
-    // Each call sets aside its 64 parameters.
-    let parameters = (0..64).map(|at| format!("{}{}", ["A", "B", "C", "D", "E", "F", "G"][at / 10], at % 10));
+    // Each call sets aside its 63 parameters and its result.
+    let parameters = (0..63).map(|at| format!("{}{}", ["A", "B", "C", "D", "E", "F", "G"][at / 10], at % 10));
     let parameters = parameters.collect::<Vec<_>>().join(",");
     let listing = |depth: usize| {
         format!(

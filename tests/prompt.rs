@@ -20,8 +20,10 @@ fn the_game_is_loaded_edited_run_broken_into_continued_renumbered_and_saved() {
     terminal.command("PRINT \"Q IS\";Q:M=41");
     terminal.wait_for("Q IS 51");
     terminal.exchange("CONT\r", "? ");
-    terminal.exchange("99\r", "MOVES: 41");
-    terminal.exchange("Q\r", "THANKS FOR PLAYING.");
+    terminal.send("99\r");
+    terminal.wait_for("MOVES: 41");
+    terminal.send("Q\r");
+    terminal.wait_for("THANKS FOR PLAYING.");
     terminal.command("RENUM 1000,100,2");
     terminal.command("SAVE \"mine.bas\"");
     terminal.send("\x04");

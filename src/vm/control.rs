@@ -257,9 +257,12 @@ impl Vm {
         }
         let overwritten = registers.live.iter().chain(parameters).chain([result]);
         let saved: Vec<_> = overwritten.map(|&register| (register, self.memory.value(register))).collect();
-        if self.stacks.calls.len() >= limits::CALL_DEPTH
-            || self.stacks.saved_values + saved.len() > limits::SAVED_VALUES
-        {
+        if self.stacks.saved_values + saved.len() > limits::SAVED_VALUES {
+            let limit = limits::SAVED_VALUES;
+            return Code::OUT_OF_MEMORY
+                .err(format!("calls of {name} are nested too deeply: they may set aside {limit} values in all"));
+        }
+        if self.stacks.calls.len() >= limits::CALL_DEPTH {
             return Code::OUT_OF_MEMORY
                 .err(format!("calls of {name} are nested too deeply: the limit is {}", limits::CALL_DEPTH));
         }
