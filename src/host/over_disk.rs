@@ -37,7 +37,7 @@ impl OverDisk {
     }
 
     /// The folder, with its own copy of a file that is about to change.
-    fn to_change(&mut self, path: &str) -> io::Result<&mut dyn Storage> {
+    fn folder_for_changing(&mut self, path: &str) -> io::Result<&mut dyn Storage> {
         self.refuse_image(path)?;
         if let Some(bytes) = self.only_on_disk(path)?.map(<[u8]>::to_vec) {
             self.folder.create(path)?;
@@ -71,23 +71,23 @@ impl Storage for OverDisk {
     }
 
     fn create(&mut self, path: &str) -> io::Result<()> {
-        self.to_change(path)?.create(path)
+        self.folder_for_changing(path)?.create(path)
     }
 
     fn write(&mut self, path: &str, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        self.to_change(path)?.write(path, offset, bytes)
+        self.folder_for_changing(path)?.write(path, offset, bytes)
     }
 
     fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.to_change(path)?.append(path, bytes)
+        self.folder_for_changing(path)?.append(path, bytes)
     }
 
     fn truncate(&mut self, path: &str, length: u64) -> io::Result<()> {
-        self.to_change(path)?.truncate(path, length)
+        self.folder_for_changing(path)?.truncate(path, length)
     }
 
     fn replace(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.to_change(path)?.replace(path, bytes)
+        self.folder_for_changing(path)?.replace(path, bytes)
     }
 
     fn remove(&mut self, path: &str) -> io::Result<()> {
@@ -102,7 +102,7 @@ impl Storage for OverDisk {
 
     fn rename(&mut self, from: &str, to: &str) -> io::Result<()> {
         self.refuse_image(to)?;
-        self.to_change(from)?.rename(from, to)?;
+        self.folder_for_changing(from)?.rename(from, to)?;
         self.files.remove(from);
         Ok(())
     }
