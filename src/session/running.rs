@@ -101,6 +101,11 @@ impl Session {
     /// Begins to run a line that has no number, with the variables as they are.
     pub fn start_line(&mut self, typed: &str) {
         let mut evidence = self.assignments.clone();
+        // An earlier line that set the same variable shows nothing that this one does not.
+        let target = |line: &'_ str| Some(line.trim().split_once('=').filter(|_| !line.contains(':'))?.0.to_owned());
+        if let Some(name) = target(typed) {
+            evidence.retain(|earlier| target(earlier.text()).as_ref() != Some(&name));
+        }
         let start = Line::direct(typed).and_then(|line| {
             evidence.push(line.clone());
             let (reading, _) = self.reading(self.chained.as_ref().unwrap_or(&self.listing), &evidence, None);
