@@ -9,7 +9,7 @@ use clues::Clues;
 
 use crate::diagnostic::Code;
 use crate::dialect::Dialect;
-use crate::dialect::keywords::Role;
+use crate::dialect::keywords::{MACHINE_CODE, Role};
 use crate::dialect::teletypes::ALTAIR;
 use crate::dialect::vocabulary::{Dialects, Word};
 use crate::syntax::lexer::{self, Token};
@@ -189,8 +189,10 @@ fn trial(reading: Reading, lines: &[Source<'_>], to_beat: usize, known: Dialects
             }
         }
         // A line counts once, or a slip would weigh most against the dialect that cuts it into the most statements.
-        let worst = worst
-            .or_else(|| false_remark(code, &tokens).map(|(word, cost)| Objection { cost, line, quote: word.into() }));
+        let worst = worst.or_else(|| {
+            let doubt = false_remark(code, &tokens).or_else(|| tokens.iter().find_map(|it| doubtful_word(code, it)));
+            doubt.map(|(word, cost)| Objection { cost, line, quote: word.into() })
+        });
         total += worst.as_ref().map_or(0, |worst| worst.cost);
         unread -= 1;
         objections.extend(worst);
@@ -226,6 +228,17 @@ fn abbreviation<'a>(code: &'a str, token: &Token) -> Option<&'a str> {
     let lexer::TokenKind::Keyword(keyword) = token.kind else { return None };
     let may_be_short = keyword.spelling().len() > 3 && matches!(keyword.role(), Role::Statement | Role::Inner);
     Some(&code[token.span.range()]).filter(|text| may_be_short && text.len() == 3)
+}
+
+/// A keyword that a dialect takes and that yet does not speak for it, and what that costs the reading. One with a blank
+/// between its letters is most likely a slip, and one that calls machine code may be for another computer's.
+fn doubtful_word<'a>(code: &'a str, token: &Token) -> Option<(&'a str, usize)> {
+    let (word, text) = (token.word?, &code[token.span.range()]);
+    let is_broken = text.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).contains(' ');
+    if is_broken && !text.to_ascii_uppercase().starts_with("GO ") {
+        return Some((text, FAULT));
+    }
+    (word.need == Some(MACHINE_CODE)).then_some((text, 1))
 }
 
 /// A name such as `REMAINDER` or a stray `!` that has been taken for a comment, and what that costs the reading.

@@ -124,6 +124,9 @@ impl Seam<'_> {
             return false;
         } else if ends_inside_string(line) || self.dangles() {
             return true;
+        } else if row.starts_with('\'') {
+            // A note between the lines, which tools for cross-development leave out.
+            return false;
         } else if self.has(Keyword::Rem) {
             // A line that has lost its number must not vanish into a remark.
             let is_lost_line =

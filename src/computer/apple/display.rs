@@ -57,7 +57,8 @@ pub fn new_screen() -> Screen {
 pub fn set_columns(screen: &mut Screen, columns: usize) {
     screen.reshape(columns, ROWS, None);
     screen.add_page();
-    screen.look.cell_size = (7, 8 * columns / COLUMNS);
+    // Twice the original's 280 dots, so that our letters, which are wider than its were, have a gap between them.
+    screen.look.cell_size = (2 * hires::WIDTH / columns, 8);
 }
 
 pub fn switch(apple: &mut Apple, screen: &mut Screen, change: impl FnOnce(&mut Switches)) {

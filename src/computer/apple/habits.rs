@@ -6,7 +6,7 @@ use crate::dialect::marks;
 #[rustfmt::skip]
 const MARKS: &[&str] = &[
     "PEEK(-16384)", "PEEK(-16368)", "POKE-16368,", "PEEK(-16336)", "POKE-16336,", "POKE-1630?,", "POKE-1629?,",
-    "PEEK(-1628?)", "WAIT-16384,", "POKE49168,0", "CALL-936", "CALL-958", "CALL-868",
+    "PEEK(-1628?)", "WAIT-16384,", "POKE49168,0", "POKE4923?,", "CALL-???", "CALL-????", "CALL6????",
     "CHR$(4)\"", "CHR$(4);\"OPEN", "CHR$(4);\"RUN", "CHR$(4);\"BLOAD", "CHR$(4);\"CATALOG", "CHR$(4);\"PR#",
     "D$;\"OPEN", "D$\"OPEN", "D$;\"RUN", "D$\"RUN",
 ];

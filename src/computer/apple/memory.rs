@@ -65,7 +65,7 @@ const MODEL: (u16, u8) = (0xFBB3, 0xEA);
 /// The part of the first page that has a meaning here, or that Applesoft and DOS leave free for a listing.
 #[rustfmt::skip]
 const KNOWN: [Range<u16>; 10] =
-    [0..10, 24..38, 48..52, 103..107, 115..117, 175..177, 206..208, 214..217, 224..244, 249..256];
+    [0..13, 24..38, 48..52, 103..107, 115..117, 175..177, 206..208, 214..217, 224..244, 249..256];
 
 const CLICK: Duration = Duration::from_millis(1);
 const BETWEEN_CLICKS: Duration = Duration::from_millis(3);
@@ -84,6 +84,8 @@ impl Default for Ram {
         ram[WINDOW_BOTTOM] = text::ROWS as u8;
         ram[INVERSE_MASK] = text::NORMAL.0;
         ram[SLOWNESS] = 1;
+        // A jump, by which a listing for several computers can tell that it is on this one.
+        ram[0] = 0x4C;
         ram.set_word(LISTING_START, LISTING);
         ram.set_word(HIGHEST_FREE, DOS);
         ram

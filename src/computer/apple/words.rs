@@ -16,7 +16,7 @@ pub static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
     let own = Group { keywords: &[Keyword::Resume], commands: &[Command::Clear], functions: &[] };
     let vocabulary = Vocabulary::of(&[STANDARD, MICROS, MICROSOFT, own])
         .spelling(&[("TRACE", Keyword::Command(Command::Tron)), ("NOTRACE", Keyword::Command(Command::Troff))])
-        .lacking(MACHINE_CODE, &["USR"])
+        .lacking(MACHINE_CODE, &["USR", "CALL"])
         .lacking(HARDWARE, &["STORE", "RECALL", "SHLOAD"])
         .lacking(PROMPT, &["LIST", "DEL", "CONT", "LOAD", "SAVE"]);
     let mut vocabulary = with_own(vocabulary, STATEMENTS, FUNCTIONS);
