@@ -15,6 +15,7 @@ mod host;
 mod limits;
 mod listing;
 mod mend;
+mod prompt;
 #[cfg(test)]
 mod reference;
 mod render;
@@ -32,6 +33,7 @@ pub use host::native::state_folder;
 pub use host::{MemoryFiles, Time};
 pub use listing::{Disk, Listing};
 pub use mend::Mend;
+pub use prompt::{Answer, usual_words};
 pub use render::picture::Picture;
 pub use render::sound::SAMPLES_A_SECOND;
 pub use render::terminal::{Pixels, Terminal};

@@ -35,6 +35,11 @@ impl MemoryFiles {
         self.0.borrow().files.get(path).cloned()
     }
 
+    /// The paths of all the files.
+    pub fn paths(&self) -> Vec<String> {
+        self.0.borrow().files.keys().cloned().collect()
+    }
+
     /// The paths of the files that a listing has made, changed or deleted since this was last asked.
     pub fn take_changed(&self) -> Vec<String> {
         std::mem::take(&mut self.0.borrow_mut().changed).into_iter().collect()

@@ -27,6 +27,7 @@ pub enum Entry {
     },
     Folder,
     /// A device, a pipe or a link that leads nowhere.
+    #[cfg_attr(not(feature = "native"), allow(dead_code, reason = "only an operating system has such things"))]
     Other,
 }
 

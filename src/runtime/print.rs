@@ -44,6 +44,20 @@ impl Machine {
         self.computer.end_line(&mut self.runtime)
     }
 
+    /// Prints a front end's text on lines of its own.
+    pub fn print_lines(&mut self, text: &str) -> Outcome {
+        let charset = self.runtime.vm.dialect.charset;
+        self.runtime.screen.abandon_sequence();
+        let mut carriage = self.carriage(Output::Screen)?;
+        carriage.fresh_line()?;
+        for line in text.lines() {
+            carriage.put(&charset.text(line))?;
+            carriage.end_line()?;
+        }
+        self.computer.refresh(&mut self.runtime, true);
+        Ok(())
+    }
+
     pub(super) fn print(&mut self, output: Output<Register>, piece: &Piece) -> Outcome {
         match *piece {
             Piece::Value(register) => self.print_value(output, &self.runtime.vm.memory.value(register))?,

@@ -28,6 +28,17 @@ impl Session {
         self.machine.runtime.watch.has_traps
     }
 
+    /// Whether the listing has asked to be told of clicks, by any of xterm's modes for that.
+    pub fn wants_clicks(&self) -> bool {
+        [9, 1000, 1002, 1003].iter().any(|mode| self.machine.runtime.screen.modes.contains(mode))
+    }
+
+    /// Prints text on the screen between two runs, for a front end that has nowhere else to show it.
+    pub fn print_lines(&mut self, text: &str) {
+        // Only a control code can make printing on the screen fail, and none is left.
+        _ = self.machine.print_lines(&crate::harmless(text));
+    }
+
     /// The errors, warnings and notes since this was last called. They follow all that the screen shows.
     pub fn take_reports(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.machine.runtime.reports)
@@ -75,6 +86,12 @@ impl Session {
         let runtime = &mut self.machine.runtime;
         let now = runtime.clock.now().saturating_add(runtime.speaker.skipped);
         self.mixer.mix(&mut runtime.speaker, now)
+    }
+
+    /// Keeps the tones from now on for [`Session::take_sound`], which must then be called.
+    pub fn start_making_sound(&mut self) {
+        self.mixer = Default::default();
+        self.machine.runtime.speaker.has_listener = true;
     }
 
     /// Says that [`Session::take_sound`] will not be called again.

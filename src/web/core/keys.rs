@@ -1,0 +1,26 @@
+//! From a browser's names for keys to the interpreter's.
+
+use basic::Key;
+
+/// The key that a character or a name such as `ArrowUp` stands for.
+pub fn named(name: &str) -> Option<Key> {
+    Some(match name {
+        "Enter" => Key::Return,
+        "Backspace" | "\x08" => Key::Backspace,
+        "Escape" => Key::Escape,
+        "ArrowUp" => Key::Up,
+        "ArrowDown" => Key::Down,
+        "ArrowLeft" => Key::Left,
+        "ArrowRight" => Key::Right,
+        "Home" => Key::Home,
+        "End" => Key::End,
+        "PageUp" => Key::PageUp,
+        "PageDown" => Key::PageDown,
+        "Insert" => Key::Insert,
+        "Delete" => Key::Delete,
+        _ => match name.parse() {
+            Ok(character) => Key::Char(character),
+            Err(_) => Key::Function(name.strip_prefix('F')?.parse().ok()?),
+        },
+    })
+}

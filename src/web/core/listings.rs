@@ -1,0 +1,121 @@
+//! Reading, checking and mending a listing's text. None of this touches a run.
+
+use basic::{Diagnostic, Disk, Listing, MemoryFiles, Options, Session};
+use wasm_bindgen::prelude::*;
+
+use crate::clock::BrowserTime;
+
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Clone)]
+pub struct Fault {
+    pub severity: String,
+    pub line: Option<u32>,
+    /// The message as the command prints it.
+    pub text: String,
+}
+
+impl From<&Diagnostic> for Fault {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        let severity = match (diagnostic.is_error(), diagnostic.is_warning()) {
+            (true, _) => "error",
+            (_, true) => "warning",
+            _ => "note",
+        };
+        Self { severity: severity.into(), line: diagnostic.line(), text: diagnostic.to_string() }
+    }
+}
+
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Clone)]
+pub struct Mend {
+    pub line: u32,
+    pub text: String,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Verdict {
+    pub dialect: String,
+    pub faults: Vec<Fault>,
+    pub mends: Vec<Mend>,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Clone)]
+pub struct DiskFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Unpacked {
+    /// The listings come first.
+    pub files: Vec<DiskFile>,
+    /// The whole directory, if a file in it is damaged and so left out.
+    pub damage: Option<String>,
+}
+
+/// An empty name asks for the dialect to be detected.
+pub fn options(dialect: &str) -> Options {
+    let mut options = Options::default();
+    options.dialect = Some(dialect.to_owned()).filter(|name| !name.is_empty());
+    options
+}
+
+/// The listing in the editor, which may be empty.
+pub fn listing_of(name: &str, text: &str) -> Result<Listing, Diagnostic> {
+    if text.trim().is_empty() { Ok(Listing::default()) } else { Listing::from_bytes(name, text.as_bytes()) }
+}
+
+/// Up to `most` faults, the errors first, and the sure mends.
+#[wasm_bindgen]
+pub fn check(name: &str, text: &str, dialect: &str, most: usize) -> Result<Verdict, String> {
+    let time = Box::new(BrowserTime::default());
+    let mut session = Session::with_time(time, 0, options(dialect)).map_err(|error| error.to_string())?;
+    let mut findings = match listing_of(name, text) {
+        Ok(listing) => {
+            let skipped = listing.skipped().cloned();
+            session.load_with_files(listing, MemoryFiles::default());
+            skipped.into_iter().chain(session.check()).collect()
+        }
+        Err(error) => vec![error],
+    };
+    // The page shows the dialect in a place of its own.
+    findings.pop_if(|last| !last.is_error() && !last.is_warning());
+    findings.sort_by_key(|finding| !finding.is_error());
+    // The findings say so already if the listing is for another computer.
+    let mends = session.mends().unwrap_or_default();
+    Ok(Verdict {
+        dialect: session.dialect().into(),
+        faults: findings.iter().take(most).map(Fault::from).collect(),
+        mends: mends.into_iter().map(|mend| Mend { line: mend.line, text: mend.after }).collect(),
+    })
+}
+
+/// The text of a listing in any saved form.
+#[wasm_bindgen]
+pub fn read(name: &str, bytes: &[u8]) -> Result<String, String> {
+    Listing::from_bytes(name, bytes).map(|listing| listing.to_text_with_notes()).map_err(|error| error.to_string())
+}
+
+/// What is on a disk image; nothing, if this is not one.
+#[wasm_bindgen]
+pub fn unpack(name: &str, bytes: &[u8]) -> Result<Option<Unpacked>, String> {
+    let Some(disk) = Disk::from_bytes(name, bytes).transpose().map_err(|error| error.to_string())? else {
+        return Ok(None);
+    };
+    let mut files: Vec<DiskFile> =
+        disk.files().map(|(name, bytes)| DiskFile { name: name.into(), bytes: bytes.into() }).collect();
+    files.sort_by_key(|file| !disk.listings().any(|listing| listing == file.name));
+    let damage = Some(disk.directory()).filter(|directory| directory.lines().count() > files.len());
+    Ok(Some(Unpacked { files, damage }))
+}
+
+/// The text with these numbered lines put in.
+#[wasm_bindgen]
+pub fn enter(text: &str, lines: Vec<String>) -> Result<String, String> {
+    let entered = listing_of("", text).and_then(|mut listing| {
+        lines.iter().try_for_each(|line| listing.enter(line))?;
+        Ok(listing.to_text_with_notes())
+    });
+    entered.map_err(|error| error.to_string())
+}

@@ -1,0 +1,52 @@
+// From the files that someone opens to a listing and its folder.
+
+import { counted, notify, reason } from "./elements.js";
+import { FILE_BYTES, FOLDER_BYTES } from "./limits.js";
+import { newWork } from "./shelf.js";
+
+/** @import { Engine } from "./engine.js" */
+
+/** The names that a set of listings usually gives to the one that starts it. */
+const FIRST_NAMES = /^(hello|menu|main|start|startup|autoexec|autorun)(\.|$)/i;
+const LISTING_ENDINGS = /\.(bas|prg)$/i;
+
+/** The contents of files by name, with each disk image replaced by what is on it. @param {Engine} engine @param {File[]} files */
+export async function readFiles(engine, files) {
+  const large = files.find((file) => file.size > FILE_BYTES);
+  if (large) throw new Error(`${large.name} is too large: the limit for a file is ${FILE_BYTES >> 20} MiB.`);
+  if (files.reduce((sum, file) => sum + file.size, 0) > FOLDER_BYTES) {
+    throw new Error(`These files are too large: the limit for all together is ${FOLDER_BYTES >> 20} MiB.`);
+  }
+  /** @type {Map<string, Uint8Array>} */
+  const folder = new Map();
+  for (const file of files) {
+    const buffer = await file.arrayBuffer().catch(() => {
+      throw new Error(`${file.name} cannot be read. If it is a folder, open the files in it.`);
+    });
+    const { files: unpacked, damage } = await engine.call("unpack", file.name, new Uint8Array(buffer));
+    for (const { name, bytes } of unpacked) folder.set(name, bytes);
+    if (damage) notify(`The damaged files on ${file.name} are left out:\n${damage}`);
+  }
+  return folder;
+}
+
+/** @param {string} name */
+function likelihood(name) {
+  return 2 * Number(FIRST_NAMES.test(name)) + Number(LISTING_ENDINGS.test(name));
+}
+
+/** A new work, whose listing is the likeliest of the files to be the first. @param {Engine} engine @param {File[]} chosen */
+export async function openFiles(engine, chosen) {
+  const files = await readFiles(engine, chosen);
+  const refusals = [];
+  for (const [name, bytes] of [...files].sort(([a], [b]) => likelihood(b) - likelihood(a))) {
+    try {
+      const text = await engine.call("read", name, bytes);
+      return newWork(name, text, files.size > 1 ? { files } : {});
+    } catch (error) {
+      refusals.push(reason(error));
+    }
+  }
+  const opening = files.size === 1 ? [] : [`There is no listing among ${counted(files.size, "file")}.`];
+  throw new Error([...opening, ...refusals.slice(0, 3)].join("\n"));
+}

@@ -1,0 +1,59 @@
+// The field under the screen: the classic prompt, or the reply to a listing that is running.
+
+import { find } from "./elements.js";
+
+export class Prompt {
+  #field = find("prompt", HTMLInputElement);
+  /** @type {string[]} */
+  #history = [];
+  #recalled = 0;
+
+  /** @param {(lines: string[]) => void} onLines */
+  constructor(onLines) {
+    this.#field.addEventListener("keydown", (event) => {
+      if (event.isComposing || event.ctrlKey || event.metaKey) return;
+      if (event.key === "Enter") onLines([this.#take()]);
+      else if (event.key === "ArrowUp") this.#recall(-1);
+      else if (event.key === "ArrowDown") this.#recall(1);
+      else return;
+      event.preventDefault();
+    });
+    // A field would join the lines of a paste into one.
+    this.#field.addEventListener("paste", (event) => {
+      const lines = event.clipboardData?.getData("text").split(/\r\n?|\n/) ?? [];
+      if (lines.length < 2) return;
+      event.preventDefault();
+      onLines(lines.filter((line) => line.trim() !== ""));
+    });
+  }
+
+  #take() {
+    const line = this.#field.value;
+    if (line.trim() !== "" && line !== this.#history.at(-1)) this.#history.push(line);
+    this.#recalled = this.#history.length;
+    this.#field.value = "";
+    return line;
+  }
+
+  /** @param {number} step */
+  #recall(step) {
+    this.#recalled = Math.min(Math.max(this.#recalled + step, 0), this.#history.length);
+    this.#field.value = this.#history[this.#recalled] ?? "";
+  }
+
+  /** @param {boolean} isRunning */
+  setRunning(isRunning) {
+    find("prompt-label", HTMLElement).textContent = isRunning ? "Reply" : "Ok";
+    this.#field.placeholder = isRunning ? "Type on the screen, or here" : "RUN, LIST, PRINT 2+2, HELP";
+  }
+
+  /** Adds to what has been typed, and takes the focus. @param {string} text */
+  offer(text) {
+    this.#field.value += text;
+    this.#field.focus({ preventScroll: true });
+  }
+
+  hasFocus() {
+    return document.activeElement === this.#field;
+  }
+}

@@ -1,0 +1,212 @@
+// Runs the interpreter away from the page's own thread, so that no listing can freeze the page.
+
+import loadCore, * as core from "./core.js";
+import { PRINTOUT_CHARACTERS, SHOWN_FAULTS } from "./limits.js";
+
+/** @import { Fault, Frame, State, Update, Verdict, Work } from "./types.js" */
+
+/** Milliseconds of running between two looks at the page's messages, which is also the time between two frames. */
+const BURST = 16;
+/** While a listing waits, its sound and its blinking are brought up to date this often. */
+const LONGEST_WAIT = 40;
+/** A listing that never waits has its files sent to be stored this often. */
+const FILES_PERIOD = 500;
+
+/** @type {core.Interpreter} */
+let interpreter;
+/** @type {State} */
+let state = "stopped";
+let isFast = false;
+/** The keys that are down, the latest last. @type {string[]} */
+let heldKeys = [];
+/** The page has not yet shown the last update. A hidden tab never does, and then gets no frames. */
+let isPageBusy = false;
+let updated = 0;
+let filesSent = 0;
+let timer = 0;
+let isBurstQueued = false;
+
+// Unlike a timer, a message is not put off for four milliseconds.
+const queue = new MessageChannel();
+queue.port1.onmessage = () => {
+  isBurstQueued = false;
+  burst();
+};
+
+/** @param {number} delay */
+function burstAfter(delay) {
+  clearTimeout(timer);
+  if (delay > 0) {
+    timer = setTimeout(burstAfter, Math.min(delay, LONGEST_WAIT), 0);
+  } else if (!isBurstQueued) {
+    isBurstQueued = true;
+    queue.port2.postMessage(null);
+  }
+}
+
+function burst() {
+  if (state === "stopped") return;
+  const held = heldKeys.at(-1);
+  if (held !== undefined) interpreter.hold(held);
+  const before = state;
+  const wait = interpreter.advance(BURST);
+  state = /** @type {State} */ (interpreter.state());
+  const isOverdue = performance.now() - updated >= (isPageBusy ? FILES_PERIOD : BURST / 2);
+  if (state !== before || isOverdue) update(state !== "running" || !isPageBusy);
+  if (state !== "stopped") burstAfter(wait);
+}
+
+/** Copies faults out of the core's memory. @param {core.Fault[]} faults @returns {Fault[]} */
+function plainFaults(faults) {
+  return faults.map((fault) => {
+    const { severity, line, text } = fault;
+    fault.free();
+    return { severity, line, text };
+  });
+}
+
+/** @returns {Frame | undefined} */
+function takeFrame() {
+  const frame = interpreter.take_frame();
+  if (!frame) return undefined;
+  const { width, height, dots, border, columns, rows, cursor, text } = frame;
+  frame.free();
+  return { width, height, dots, border, columns, rows, cursor, text };
+}
+
+/** @param {boolean} withFrame */
+function update(withFrame) {
+  updated = performance.now();
+  const withFiles = state !== "running" || updated - filesSent >= FILES_PERIOD;
+  if (withFiles) filesSent = updated;
+  /** @type {Update} */
+  const news = {
+    state,
+    frame: withFrame ? takeFrame() : undefined,
+    printed: interpreter.take_printed().slice(-PRINTOUT_CHARACTERS),
+    faults: plainFaults(interpreter.take_faults()),
+    sound: interpreter.take_sound(),
+    rings: interpreter.take_bell(),
+    files: withFiles ? interpreter.take_changed_files().map((path) => [path, interpreter.file(path)]) : [],
+  };
+  isPageBusy ||= news.frame !== undefined;
+  postMessage({ update: news }, { transfer: news.frame ? [news.frame.dots.buffer] : [] });
+}
+
+/** Takes a run that may just have been started through its first moments. */
+function begin() {
+  state = "running";
+  updated = 0;
+  burst();
+}
+
+/** What the page can ask for. */
+export const commands = {
+  constants: () => ({ dialects: core.dialects(), samplesASecond: core.samples_a_second() }),
+
+  /** Switches on a new computer, which can reach this work's files and no others. @param {Work} work */
+  load(work) {
+    const entropy = crypto.getRandomValues(new BigUint64Array(1))[0];
+    const fresh = new core.Interpreter(work.dialect, entropy, new Date().getTimezoneOffset());
+    interpreter?.free();
+    interpreter = fresh;
+    interpreter.keep_pace(!isFast);
+    for (const [path, bytes] of work.files) interpreter.add_file(path, bytes);
+    state = "stopped";
+    update(true);
+  },
+
+  /** @param {string} name @param {string} text @param {string} dialect @returns {Verdict} */
+  check(name, text, dialect) {
+    const verdict = core.check(name, text, dialect, SHOWN_FAULTS + 1);
+    const mends = verdict.mends.map(({ line, text }) => ({ line, text }));
+    const plain = { dialect: verdict.dialect, faults: plainFaults(verdict.faults), mends };
+    verdict.free();
+    return plain;
+  },
+
+  /** @param {string} name @param {string} text */
+  run(name, text) {
+    commands.stop();
+    interpreter.run(name, text);
+    begin();
+  },
+
+  /** Obeys a line typed at the prompt. @param {string} name @param {string} text @param {string} line */
+  type(name, text, line) {
+    commands.stop();
+    const outcome = interpreter.obey(name, text, line);
+    const { edited, draft, replacement } = outcome;
+    outcome.free();
+    // The page must know of a new listing before it hears of any file that this one writes.
+    if (replacement === undefined) begin();
+    else setTimeout(begin);
+    return { edited, draft, replacement };
+  },
+
+  stop() {
+    if (state === "stopped") return;
+    interpreter.stop();
+    state = "stopped";
+    update(true);
+  },
+
+  /** @param {string[]} keys Each a character, or a name such as "ArrowUp". */
+  press(keys) {
+    if (state === "stopped") return;
+    for (const key of keys) interpreter.press(key);
+    burstAfter(0);
+  },
+
+  /** @param {string[]} keys */
+  hold(keys) {
+    heldKeys = keys;
+  },
+
+  /** @param {number} row @param {number} column */
+  click(row, column) {
+    if (state !== "running" && state !== "wantsKey") return;
+    interpreter.click(row, column);
+    burstAfter(0);
+  },
+
+  /** @param {boolean} isWanted */
+  setFast(isWanted) {
+    isFast = isWanted;
+    interpreter?.keep_pace(!isFast);
+  },
+
+  shown() {
+    isPageBusy = false;
+  },
+
+  screenshot: () => interpreter.screenshot(),
+
+  /** The text of a listing in any saved form. @param {string} name @param {Uint8Array} bytes */
+  read: (name, bytes) => core.read(name, bytes),
+
+  /** The files on a disk image, or else the file itself. @param {string} name @param {Uint8Array} bytes */
+  unpack(name, bytes) {
+    const disk = core.unpack(name, bytes);
+    return { files: disk?.files.map(({ name, bytes }) => ({ name, bytes })) ?? [{ name, bytes }], damage: disk?.damage };
+  },
+
+  /** The text with these numbered lines put in. @param {string} text @param {string[]} lines */
+  enter: (text, lines) => core.enter(text, lines),
+};
+
+const loading = loadCore();
+
+self.onmessage = async ({ data: { id, name, values } }) => {
+  try {
+    await loading;
+    const command = /** @type {(...values: unknown[]) => unknown} */ (
+      commands[/** @type {keyof typeof commands} */ (name)]
+    );
+    postMessage({ id, result: command(...values) });
+  } catch (error) {
+    // The core refuses bad input with a string. Anything else means that it cannot go on.
+    if (typeof error === "string") postMessage({ id, refusal: error });
+    else reportError(error);
+  }
+};

@@ -1,0 +1,225 @@
+// Listings in and out: files, faults, links, reloads and downloads.
+
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { deflateSync, gzipSync } from "node:zlib";
+
+import { openBrowser, ROOT, Visit } from "./support.mjs";
+
+const { visit, close, address } = await openBrowser();
+after(close);
+
+/** Adds a line to a file, and prints how many it has. */
+const COUNTER = `10 OPEN "A",#1,"TALLY":PRINT #1,"X":CLOSE
+20 OPEN "I",#1,"TALLY":WHILE NOT EOF(1):INPUT #1,A$:N=N+1:WEND:CLOSE
+30 PRINT "RUN NUMBER";N`;
+
+/** @param {string} text */
+function linkTo(text, name = "linked.bas", dialect = "") {
+  return `${address}#listing=${deflateSync(JSON.stringify({ name, dialect, text })).toString("base64url")}`;
+}
+
+/** A Commodore 64's file of one line: PRINT, a text, a semicolon, then 6*7. @param {string} text */
+function prg(text) {
+  const line = [10, 0, 0x99, ...Buffer.from(`"${text}";6`), 0xac, 0x37, 0];
+  return Uint8Array.from([0x01, 0x08, 0x03 + line.length, 0x08, ...line, 0, 0]);
+}
+
+/** An image of a 1541's disk, with each file in one sector of the first track. @param {Record<string, Uint8Array>} files */
+function d64(files) {
+  const image = Buffer.alloc(174_848);
+  const header = 357 * 256;
+  image.set([18, 1, 0x41], header);
+  image.set([0, 0xff], header + 256);
+  Object.entries(files).forEach(([name, bytes], sector) => {
+    const entry = header + 256 + 32 * sector;
+    image.set([0x82, 1, sector, ...Buffer.from(name.padEnd(16, "\xa0"), "latin1")], entry + 2);
+    image[entry + 30] = 1;
+    image.set([0, bytes.length + 1, ...bytes], sector * 256);
+  });
+  return image;
+}
+
+test("a .prg is listed and runs on a Commodore 64", () =>
+  visit(async (user) => {
+    await user.open({ "answer.prg": prg("ANSWER") });
+    await user.sees(/ANSWER 42/);
+    await user.until("#dialect", /Detected: c64/);
+    assert.match(await user.listing.inputValue(), /^10 PRINT"ANSWER";6\*7$/im);
+    const [red, , blue] = await user.colourAt(0.5, 0.9);
+    assert(blue > red);
+  }));
+
+test("a disk opens on its first listing, and the others are a click away", () =>
+  visit(async (user) => {
+    await user.open({ "games.d64": d64({ FIRST: prg("ONE"), SECOND: prg("TWO") }) });
+    await user.sees(/ONE 42/);
+    await user.page.getByRole("tab", { name: "Files (2)" }).click();
+    await user.page.getByRole("button", { name: /^Run second/i }).click();
+    await user.sees(/TWO 42/);
+  }));
+
+test("files that are opened together find one another", () =>
+  visit(async (user) => {
+    await user.open({
+      "words.txt": "FROM THE FILE\r\n",
+      "part2.bas": '10 OPEN "I",#1,"WORDS.TXT":LINE INPUT #1,A$:PRINT A$',
+      "menu.bas": '10 CHAIN "PART2"',
+    });
+    await user.sees(/FROM THE FILE/);
+  }));
+
+test("a listing may be dropped or pasted", () =>
+  visit(async (user) => {
+    await user.page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(['10 PRINT "DROPPED"'], "dropped.bas"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    });
+    await user.sees(/DROPPED/);
+    await user.page.evaluate(() => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text", '10 PRINT "PASTED"');
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    });
+    await user.sees(/PASTED/);
+  }));
+
+test("the dialect can be changed, and stays changed", () =>
+  visit(async (user) => {
+    await user.write("10 PRINT 1/3");
+    await user.page.selectOption("#dialect", "gw");
+    await user.press("Run");
+    await user.sees(/ \.3333333\d?$/m);
+    await user.page.selectOption("#dialect", "altair");
+    await user.press("Run");
+    await user.sees(/ \.333333$/m);
+    await user.reload();
+    assert.equal(await user.page.inputValue("#dialect"), "altair");
+  }));
+
+test("a fault shows at its line, and a sure one is mended with a click", () =>
+  visit(async (user) => {
+    await user.write('10 PRINT "A"\n20 PRlNT "MENDED"\n30 END');
+    await user.until("#fault-list", /error: untitled.bas, line 20[^]*\^[^]*hint: /);
+    const mark = await user.page.locator("#marks .error").first().getAttribute("style");
+    assert.match(mark ?? "", /--index: 1;/);
+    await user.press("Mend line 20");
+    await user.until("#verdict", /No faults/);
+    await user.press("Run");
+    await user.sees(/MENDED/);
+  }));
+
+test("a shared link opens ready to run in a fresh profile", async () => {
+  let url = "";
+  await visit(async (user) => {
+    await user.write('10 INPUT "WHO";A$:PRINT "HELLO, ";A$;" ½"');
+    await user.press("Share");
+    await user.page.getByRole("dialog").waitFor();
+    url = await user.page.inputValue("#link");
+  });
+  assert(url.startsWith(`${address}#`));
+  await visit(
+    async (user) => {
+      await user.sees(/WHO/);
+      await user.type("FRIEND");
+      await user.sees(/HELLO, FRIEND ½/);
+      await user.listing.fill('10 PRINT "MINE NOW"');
+      await user.reload();
+      await user.sees(/MINE NOW/);
+    },
+    { url },
+  );
+});
+
+test("edits and data files survive a reload, and can be downloaded", () =>
+  visit(async (user) => {
+    await user.listing.fill(COUNTER);
+    await user.press("Run");
+    await user.sees(/RUN NUMBER 1/);
+    await user.reload();
+    await user.sees(/RUN NUMBER 2/);
+    await user.page.getByRole("tab", { name: "Files (1)" }).click();
+    const [listing, file] = [await user.download("Download listing"), await user.download("Download TALLY")];
+    assert.deepEqual([listing.name, String(listing.bytes)], ["squares.bas", COUNTER]);
+    assert.match(String(file.bytes), /^X\r?\nX\r?\n/);
+    assert.equal((await user.download("Download screenshot")).bytes.toString("latin1", 1, 4), "PNG");
+    await user.press("Restore original");
+    await user.sees(/WHICH GAME/);
+  }));
+
+test("a link loses no work, and cannot reach the files of a listing with the same name and text", () =>
+  visit(async (user) => {
+    await user.listing.fill(COUNTER);
+    await user.press("Run");
+    await user.sees(/RUN NUMBER 1/);
+    await user.press("Run");
+    await user.sees(/RUN NUMBER 2/);
+    await user.page.goto(linkTo(COUNTER, "squares.bas"));
+    await user.sees(/RUN NUMBER 1/);
+    await user.press("Number Squares");
+    await user.sees(/RUN NUMBER 3/);
+  }));
+
+test("two tabs that edit one listing keep both versions", () =>
+  visit(async (user) => {
+    const other = new Visit(await user.page.context().newPage());
+    await other.page.goto(address);
+    await other.ready();
+    await user.listing.fill('10 PRINT "FIRST TAB"');
+    await user.reload();
+    await other.listing.fill('10 PRINT "SECOND TAB"');
+    await other.until("#notice", /changed in another tab/);
+    await other.reload();
+    await other.sees(/SECOND TAB/);
+    await other.press("Number Squares");
+    await other.sees(/FIRST TAB/);
+  }));
+
+test("a listing's name, text and output are never taken for HTML", () => {
+  const markup = "<b id=taken>X</b>";
+  return visit(
+    async (user) => {
+      await user.sees(/<b id=taken>/);
+      await user.until("#fault-list", /<b id=taken>/);
+      await user.until("#shelf", /<b id=taken>/);
+      await user.page.getByRole("tab", { name: "Printout" }).click();
+      assert.equal(await user.page.locator("#taken").count(), 0);
+    },
+    { url: linkTo(`10 PRINT "${markup}"\n20 ${markup}`, markup) },
+  );
+});
+
+test("what is too large or damaged is refused, and the open listing stays", () =>
+  visit(async (user) => {
+    const refuses = async (/** @type {() => Promise<unknown>} */ action, /** @type {RegExp} */ message) => {
+      await action();
+      await user.until("#notice", message);
+      await user.press("Dismiss");
+    };
+    await refuses(() => user.open({ "huge.bas": Buffer.alloc((8 << 20) + 1, " ") }), /huge.bas is too large.*8 MiB/);
+    await refuses(() => user.open({ "letter.txt": "Dear reader" }), /letter.txt/);
+    await refuses(() => user.page.goto(`${address}#listing=${"A".repeat(64_000)}`), /too large.*64,000/);
+    await refuses(() => user.page.goto(linkTo(" ".repeat(1 << 20))), /too large.*1 MiB/);
+    await refuses(() => user.page.goto(linkTo(COUNTER).slice(0, -9)), /damaged/);
+    await refuses(() => user.page.goto(linkTo(COUNTER, "a.bas", "cobol")), /dialect “cobol”/);
+    assert.match(await user.listing.inputValue(), /NUMBER SQUARES/);
+    const noise = (/** @type {number} */ line) => createHash("sha512").update(String(line)).digest("base64");
+    await user.listing.fill(Array.from({ length: 900 }, (_, line) => `${line + 1} REM ${noise(line)}`).join("\n"));
+    await refuses(() => user.press("Share"), /too large to share/);
+  }));
+
+test("the page is at most 1 MB compressed", () => {
+  const site = join(ROOT, "src/web/target/site");
+  const size = readdirSync(site).reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
+  assert(size <= 1_000_000, `it is ${size} bytes`);
+});
+
+test("the server gives out the page's own files and no others", async () => {
+  assert.match(address, /^http:\/\/127\.0\.0\.1:/);
+  assert.equal((await fetch(`${address}core_bg.wasm`)).headers.get("content-type"), "application/wasm");
+  assert.equal((await fetch(`${address}..%2F..%2FCargo.toml`)).status, 404);
+});

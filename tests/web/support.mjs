@@ -1,0 +1,160 @@
+// Serves the page that was last built, and drives it in headless Chromium as a user would.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "../../src/web/node_modules/playwright-core/index.mjs";
+
+/** @import { BrowserContextOptions, Page } from "../../src/web/node_modules/playwright-core/index.mjs" */
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const places = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((it) => join(it, name)));
+  const found = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
+  assert(found, "Chromium is not on PATH: install it, or name it in CHROMIUM");
+  return found;
+}
+
+export async function openBrowser() {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  const server = spawn(join(ROOT, "src/web/target/debug/serve"), ["--no-build", "--port", "0"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  process.on("exit", () => server.kill());
+  const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  const address = /http:\S+/.exec(String(greeting))?.[0];
+  assert(address, "the page is not served: build it first");
+  return {
+    browser,
+    address,
+    /**
+     * Visits the page in a fresh profile. The visit fails if the page throws, or asks any other host for anything.
+     * @param {(visit: Visit) => Promise<void>} steps
+     * @param {BrowserContextOptions & { url?: string, prepare?: () => void }} options
+     */
+    async visit(steps, { url = address, prepare, ...options } = {}) {
+      const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+      /** @type {string[]} */
+      const complaints = [];
+      context.on("weberror", (error) => complaints.push(String(error.error().stack)));
+      context.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+      context.on("request", (request) => request.url().includes(address.slice(0, -1)) || complaints.push(request.url()));
+      context.on("dialog", (dialog) => dialog.accept());
+      if (prepare) await context.addInitScript(prepare);
+      try {
+        const visit = new Visit(await context.newPage());
+        await visit.page.goto(url);
+        await visit.ready();
+        await steps(visit);
+        assert.deepEqual(complaints, []);
+      } finally {
+        await context.close();
+      }
+    },
+    async close() {
+      server.kill();
+      await browser.close();
+    },
+  };
+}
+
+export class Visit {
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+    this.listing = page.getByRole("textbox", { name: "The listing's text" });
+  }
+
+  async ready() {
+    await this.until("#verdict", /./);
+  }
+
+  /** @param {string} name */
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Waits for an element's text to match, and returns it. @param {string} selector @param {RegExp} pattern */
+  async until(selector, pattern) {
+    const matching = (/** @type {string[]} */ [selector, source, flags]) => {
+      const text = document.querySelector(selector)?.textContent ?? "";
+      return new RegExp(source, flags).test(text) && { text };
+    };
+    try {
+      const found = await this.page.waitForFunction(matching, [selector, pattern.source, pattern.flags]);
+      return /** @type {{ text: string }} */ (await found.jsonValue()).text;
+    } catch {
+      const [text, notice] = [await this.page.textContent(selector), await this.page.textContent("#notice")];
+      assert.fail(`${selector} never matched ${pattern}. It holds:\n${text}\n${notice}`);
+    }
+  }
+
+  /** @param {RegExp} pattern */
+  sees(pattern) {
+    return this.until("#screen-text", pattern);
+  }
+
+  /** Types a line on whatever has the focus. @param {string} line */
+  async type(line) {
+    await this.page.keyboard.type(line);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** @param {string} line */
+  async command(line) {
+    await this.page.fill("#prompt", line);
+    await this.page.press("#prompt", "Enter");
+  }
+
+  /** @param {string} text */
+  async write(text) {
+    await this.press("New");
+    await this.until("#shelf [aria-current=true]", /untitled/);
+    await this.page.waitForFunction(() => document.activeElement?.id === "listing");
+    await this.listing.fill(text);
+  }
+
+  /** @param {string} text */
+  async run(text) {
+    await this.write(text);
+    await this.press("Run");
+  }
+
+  /** @param {Record<string, string | Uint8Array>} files */
+  async open(files) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.press("Open…")]);
+    const described = Object.entries(files).map(([name, bytes]) => ({ name, mimeType: "", buffer: Buffer.from(bytes) }));
+    await chooser.setFiles(described);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** @param {string} button */
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+
+  /** The colour of the canvas at a point, whose place is given in fractions. @param {number} x @param {number} y */
+  colourAt(x, y) {
+    return this.page.evaluate(
+      ([x, y]) => {
+        const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#canvas"));
+        const dot = canvas.getContext("2d")?.getImageData(x * canvas.width, y * canvas.height, 1, 1);
+        return [...(dot?.data ?? [])].slice(0, 3);
+      },
+      [x, y],
+    );
+  }
+}
