@@ -2,9 +2,13 @@
 
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 #[cfg(unix)]
 pub use unix::{KeyMode, Signals, read, size, write};
+#[cfg(windows)]
+pub use windows::{KeyMode, Signals, read, size, write};
 
 /// The size of the terminal.
 #[derive(Clone, Copy, PartialEq)]
