@@ -8,10 +8,10 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Helper, Highlighter, Hinter, Validator};
 
+use super::input;
 use super::library::BUILT_IN;
 use super::output::LONGEST_WAIT;
 use super::runner::Runner;
-use super::{help, input};
 
 /// More than any line may hold, so that the listing is the one to refuse it.
 const LONGEST_LINE: usize = 1 << 16;
@@ -114,7 +114,7 @@ impl Completer for Completion {
             );
             return Ok((start, files));
         }
-        let mut words: Vec<&str> = help::usual_words().filter(|word| word.starts_with(&before[start..])).collect();
+        let mut words: Vec<&str> = basic::usual_words().filter(|word| word.starts_with(&before[start..])).collect();
         words.sort_unstable();
         words.dedup();
         Ok((start, words.into_iter().map(pair).collect()))

@@ -4,7 +4,6 @@
 mod audio;
 mod editor;
 mod flags;
-mod help;
 mod input;
 mod library;
 mod output;
