@@ -19,7 +19,11 @@ impl Session {
     }
 
     /// The lines that have a slip which can be mended in only one way. Fails if the listing is for another computer.
+    /// A listing in which [`Session::check`] finds no error has none.
     pub fn mends(&self) -> Result<Vec<Mend>, Diagnostic> {
+        if !self.check().iter().any(Diagnostic::is_error) {
+            return Ok(Vec::new());
+        }
         let (reading, _) = self.reading(&self.listing, &[], None);
         match foreign::computer(self.listing.lines.iter().map(|(&number, line)| (number, line.code())), &reading) {
             Some(reason) => {

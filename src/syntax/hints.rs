@@ -60,7 +60,7 @@ fn letter_in_number(word: &str) -> Option<String> {
 
 /// A scanner's `G OTO`.
 fn split_keyword(statement: &str, dialect: &Dialect) -> Option<String> {
-    let (first, rest) = statement.split_once(' ')?;
+    let (first, rest) = statement.split_once(' ').filter(|(first, _)| !first.eq_ignore_ascii_case("GO"))?;
     let joined = format!("{first}{}", lexer::word(rest));
     let vocabulary = dialect.words.get();
     let word = vocabulary.named(&joined).filter(|word| word.starts_statement() && vocabulary.named(first).is_none())?;
