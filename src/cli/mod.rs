@@ -127,7 +127,7 @@ fn start(flags: &Flags, session: &mut Session, runner: &mut Runner) -> Result<u8
     }
     load(flags, flags.files.first(), session, &mut runner.output)?;
     if flags.list {
-        runner.output.show(&session.listing().to_text());
+        runner.output.show(&session.listing().to_loadable_text());
         return Ok(FINISHED);
     }
     if flags.fix {
