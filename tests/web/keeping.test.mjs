@@ -103,7 +103,7 @@ test("the dialect can be changed, and stays changed", () =>
 
 test("a fault shows at its line, and a sure one is mended with a click", () =>
   visit(async (user) => {
-    await user.write('10 PRINT "A"\n20 PRlNT "MENDED"\n30 END');
+    await user.write('10 PRINT "A"\n20 PR1NT "MENDED"\n30 END');
     await user.until("#fault-list", /error: untitled.bas, line 20[^]*\^[^]*hint: /);
     const mark = await user.page.locator("#marks .error").first().getAttribute("style");
     assert.match(mark ?? "", /--index: 1;/);

@@ -63,8 +63,9 @@ async function bringEightPuzzleHome(user, how) {
   const top = rows.findIndex((row) => row.includes("╔"));
   const left = rows[top].indexOf("╔");
   const middles = [...Array(9).keys()].map((square) => [top + 3 + 5 * Math.floor(square / 3), left + 8 + 12 * (square % 3)]);
+  // Its tiles count from 0, which is the solver's gap.
   const board = (/** @type {string[]} */ rows) =>
-    middles.map(([row, column]) => Number(/\d/.exec(rows[row].slice(column - 3, column + 3))?.[0] ?? 0));
+    middles.map(([row, column]) => 1 + Number(/\d/.exec(rows[row].slice(column - 3, column + 3))?.[0] ?? -1));
 
   const buttons = rows.findIndex((row) => row.includes("Shuffle"));
   await touch(buttons, rows[buttons].indexOf("Shuffle"));
@@ -148,16 +149,16 @@ test("the longest and the deepest lines fit the browser's stack", () =>
     ];
     await user.run(lines.join("\n"));
     await user.sees(/2040\s+7\s+DEEP/);
-    await user.until("#fault-list", /line 40: out of memory/);
+    await user.until("#fault-list", /line 40: .*nested too deeply/);
   }));
 
 function recordSound() {
   const start = AudioBufferSourceNode.prototype.start;
-  AudioBufferSourceNode.prototype.start = function (...values) {
+  AudioBufferSourceNode.prototype.start = function (/** @type {number | undefined} */ when) {
     const samples = this.buffer?.getChannelData(0) ?? new Float32Array();
     const waves = samples.filter((sample, index) => sample > 0 && samples[index - 1] < 0).length;
     document.body.dataset.waves = String(Number(document.body.dataset.waves ?? 0) + waves);
-    start.apply(this, values);
+    start.call(this, when);
   };
 }
 

@@ -8,9 +8,9 @@ import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "../../src/web/node_modules/playwright-core/index.mjs";
+import playwright from "../../src/web/node_modules/playwright-core/index.js";
 
-/** @import { BrowserContextOptions, Page } from "../../src/web/node_modules/playwright-core/index.mjs" */
+/** @import { BrowserContextOptions, Page } from "../../src/web/node_modules/playwright-core/types/types.js" */
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
@@ -24,7 +24,7 @@ function findChromium() {
 }
 
 export async function openBrowser() {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await playwright.chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
   const server = spawn(join(ROOT, "src/web/target/debug/serve"), ["--no-build", "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });

@@ -15,7 +15,11 @@ const CHECK_DELAY = 350;
 
 export class Desk {
   work = newWork("", "");
-  editor = new Editor((text) => this.#edit(text));
+  editor = new Editor((text) => {
+    // What the last run reported goes at the next check, as it may no longer be so.
+    this.#reports = [];
+    this.#edit(text);
+  });
   computer = new Computer(
     (update) => this.#update(update),
     (lines) => this.inTurn(() => this.#obey(lines)),
@@ -124,10 +128,7 @@ export class Desk {
     this.work.text = text;
     this.#onChange(this.work);
     clearTimeout(this.#checkTimer);
-    this.#checkTimer = setTimeout(() => {
-      this.#reports = [];
-      this.inTurn(() => this.#check());
-    }, CHECK_DELAY);
+    this.#checkTimer = setTimeout(() => this.inTurn(() => this.#check()), CHECK_DELAY);
   }
 
   /** @param {string[]} lines */
