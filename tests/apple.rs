@@ -51,6 +51,17 @@ fn a_comma_and_htab_pass_over_text_and_tab_wipes_it() {
 }
 
 #[test]
+fn a_reply_is_rubbed_out_across_the_edge_of_the_window() {
+    let listing = "10 POKE 32,5: POKE 33,4: HOME: INPUT A$";
+    assert_eq!(rows(listing, "ABC\x7fXY\n"), ["     ?ABX", "     Y"]);
+}
+
+#[test]
+fn help_knows_its_words() {
+    assert!(Folder::new().run(&[], "HELP HPLOT\n").screen.contains("Plots a dot"));
+}
+
+#[test]
 fn the_card_gives_eighty_columns() {
     assert_eq!(rows("10 PR#3: HTAB 70: PRINT \"X\"", ""), [format!("{:>70}", "X")]);
 }

@@ -1,6 +1,12 @@
-//! HELP, drawn from the tables of the language reference.
+//! HELP, drawn from the tables of the language reference and of the computers' pages.
 
-const REFERENCE: &str = include_str!("../../docs/language.md");
+const PAGES: [&str; 5] = [
+    include_str!("../../docs/language.md"),
+    include_str!("../../docs/pc.md"),
+    include_str!("../../docs/trs80.md"),
+    include_str!("../../docs/c64.md"),
+    include_str!("../../docs/apple.md"),
+];
 const WIDTH: usize = 78;
 
 /// A row of one of the reference's tables: how it is written, what it does, and its dialects.
@@ -44,22 +50,22 @@ fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
 
 /// The commands and keywords that are worth typing: not those that are unsupported, nor other spellings.
 pub fn usual_words() -> impl Iterator<Item = &'static str> {
-    let supported = REFERENCE.split("\n## Not supported").next().unwrap_or_default();
-    entries(supported).flat_map(|entry| entry.keywords())
+    let supported = PAGES.into_iter().filter_map(|page| page.split("\n## Not supported").next());
+    supported.flat_map(entries).flat_map(|entry| entry.keywords())
 }
 
 /// The entries for a keyword, if there are any. Its `$` may be left off.
 pub fn on(topic: &str) -> Option<String> {
     let topic = topic.to_ascii_uppercase();
     let is_topic = |word: &str| word == topic || word.strip_suffix('$') == Some(&topic);
-    let found = entries(REFERENCE).filter(|entry| entry.keywords().any(is_topic));
+    let found = PAGES.into_iter().flat_map(entries).filter(|entry| entry.keywords().any(is_topic));
     Some(found.map(|entry| entry.shown()).collect::<String>()).filter(|text| !text.is_empty())
 }
 
 /// The keywords under each heading.
 pub fn contents() -> String {
     let mut text = String::from("A numbered line is stored, a bare number deletes its line, and anything else runs.\n");
-    for section in REFERENCE.split("\n## ").skip(1) {
+    for section in PAGES.into_iter().flat_map(|page| page.split("\n## ").skip(1)) {
         let mut words: Vec<&str> = entries(section).flat_map(|entry| entry.keywords()).collect();
         words.sort_unstable();
         words.dedup();

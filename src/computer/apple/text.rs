@@ -41,12 +41,17 @@ pub struct Printing {
 impl Printing {
     /// From the window's left edge.
     pub fn column(&self, screen: &Screen) -> usize {
-        screen.printed_column().saturating_sub(self.left)
+        cursor_column(screen).saturating_sub(self.left)
     }
 
     pub fn row(&self, screen: &Screen) -> usize {
         self.poked_row.map_or(screen.cursor.row, usize::from)
     }
+}
+
+/// From the screen's left edge. A POKE can put it past the right one, where the screen's own cursor cannot go.
+fn cursor_column(screen: &Screen) -> usize {
+    screen.printed_column().max(screen.cursor.column)
 }
 
 /// Where a column of the text page is. The card's own memory has the columns between.
@@ -107,7 +112,7 @@ pub fn move_right(apple: &Apple, runtime: &mut Runtime, count: usize) {
         return runtime.files.printer_sheet.put(&vec![BLANK; count]);
     }
     let screen = &mut runtime.screen;
-    if screen.printed_column() + count < screen.columns {
+    if cursor_column(screen) + count < screen.columns {
         (0..count).for_each(|_| screen.pass_over());
     } else {
         go_to_column(apple, screen, apple.text.column(screen) + count);
@@ -155,7 +160,7 @@ pub fn move_left(apple: &mut Apple, screen: &mut Screen) {
 /// Moves on by one column, to the next row if this one is full.
 pub fn advance(apple: &mut Apple, runtime: &mut Runtime) {
     let screen = &mut runtime.screen;
-    screen.set_cursor(screen.cursor.row, screen.printed_column() + 1);
+    screen.set_cursor(screen.cursor.row, cursor_column(screen) + 1);
     if apple.text.column(screen) >= apple.ram[WINDOW_WIDTH].into() {
         new_line(apple, runtime);
     }
