@@ -10,7 +10,7 @@ use super::frame::{Frame, Tile, View};
 use super::picture::{Lettering, Picture};
 use super::pixels::Canvas;
 use crate::device::cell::Style;
-use crate::device::font::is_mosaic;
+use crate::device::font::{is_mosaic, is_sextant};
 use crate::device::journal::Event;
 use crate::device::keyboard::Key;
 use crate::device::screen::{Position, Screen};
@@ -66,6 +66,11 @@ struct Copy {
     depth: usize,
     changes: Option<u64>,
     still_paintings: u32,
+    /// These are kept while the screen moves, so that a shape which blinks does not change how it is all shown.
+    has_mosaics: bool,
+    has_sextants: bool,
+    /// The picture as it is without the cursor that the canvas shows.
+    under_cursor: Option<Picture>,
 }
 
 impl Terminal {
@@ -131,7 +136,12 @@ impl Terminal {
         }
         self.is_mid_line &= screens.is_empty();
         self.is_cleared = false;
-        if let Some(copy) = self.copy.take() {
+        if let Some(mut copy) = self.copy.take() {
+            if let (Some(picture), Some(canvas)) = (&copy.under_cursor, &mut copy.canvas)
+                && let (Some((pixels, cell)), Some(size)) = (self.pixels, self.size)
+            {
+                canvas.paint(&mut out, picture, pixels, size, cell);
+            }
             write_move(&mut out, copy.depth.saturating_sub(1), 0);
             // The rest of the screen's paper must not show behind what comes next.
             out.push_str(if copy.depth > 0 { "\n\x1b[J" } else { "\x1b[J" });
@@ -231,10 +241,6 @@ impl Terminal {
     }
 
     fn update_copy(&mut self, out: &mut String, screen: &mut Screen, size: (usize, usize), is_waiting: bool) {
-        let pixels = self.pixels.filter(|_| Self::has_picture(screen));
-        if pixels.is_none() {
-            self.remove_canvas(out);
-        }
         self.match_modes(out, screen);
         let Some(copy) = &mut self.copy else { return };
         let has_changed = copy.changes.replace(screen.activity.changes) != Some(screen.activity.changes);
@@ -243,6 +249,16 @@ impl Terminal {
         if !has_changed && !is_waiting && copy.still_paintings != STILL_PAINTINGS {
             return;
         }
+        let has =
+            |is_wanted: fn(char) -> bool| screen.shown_page().cells.iter().flatten().any(|cell| is_wanted(cell.glyph));
+        copy.has_mosaics = copy.has_mosaics && !is_still || has(is_mosaic);
+        copy.has_sextants = copy.has_sextants && !is_still || has(is_sextant);
+        let has_dots = screen.shown_page().dots.is_some();
+        let pixels = self.pixels.filter(|_| has_dots || copy.has_mosaics);
+        if pixels.is_none() {
+            self.remove_canvas(out);
+        }
+        let Some(copy) = &mut self.copy else { return };
         let mut drawing = String::new();
         let mut cursor = None;
         if let Some((pixels, cell)) = pixels {
@@ -251,11 +267,21 @@ impl Terminal {
                 drawing.push_str("\x1b[2J");
             }
             let canvas = copy.canvas.get_or_insert_with(Canvas::new);
-            canvas.paint(&mut drawing, &Picture::of(screen, Lettering::Drawn), pixels, size, cell);
+            let picture = Picture::of(screen, Lettering::Drawn);
+            let with_cursor = is_waiting.then(|| picture.with_cursor());
+            canvas.paint(&mut drawing, with_cursor.as_ref().unwrap_or(&picture), pixels, size, cell);
+            copy.under_cursor = is_waiting.then_some(picture);
             copy.depth = canvas.rows;
         } else {
-            let has_dots = screen.shown_page().dots.is_some();
-            let frame = if has_dots { blocks::frame(screen, size) } else { Frame::of_text(screen, size) };
+            let frame = if has_dots {
+                blocks::frame(screen, size)
+            } else if copy.has_sextants
+                && let Some(frame) = blocks::frame_of_sextants(screen, size)
+            {
+                frame
+            } else {
+                Frame::of_text(screen, size)
+            };
             if frame.origin == Position::default() {
                 copy.add_to_history(&mut drawing, screen, size, self.has_all_colours);
             }
