@@ -101,7 +101,12 @@ impl Clues {
         let grammar = Grammar { suffixes: "%!", comment_marks: "'", ignores_blanks: false, ..ALTAIR.grammar };
         let reading = Reading::new(Dialect { words: Words(&FEW_WORDS), grammar, ..ALTAIR }, false);
         let mut clues = Self::default();
+        let codes: Vec<&str> = lines.iter().map(|&(_, code)| code).collect();
         for dialect in known.iter() {
+            if let Some((line, code)) = (dialect.habits.hint)(&codes).map(|index| lines[index]) {
+                let quote = code.chars().take(QUOTED_CHARACTERS).collect();
+                clues.marks.push((dialect.name, Objection { cost: 1, line, quote }));
+            }
             let sights = lines.iter().filter_map(|&(line, code)| Some((line, (dialect.habits.mark)(code)?)));
             for (line, mark) in sights.take(MOST_MARKS) {
                 let quote = mark.chars().take(QUOTED_CHARACTERS).collect();

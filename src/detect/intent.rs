@@ -22,6 +22,7 @@ pub struct Intent {
     fractions: isize,
     /// Whether any call's result is multiplied or compared with a fraction.
     is_scaled: bool,
+    draws_with_one: bool,
     /// The variables that RND is given, and those that are set to a constant of 2 or more.
     sides: HashSet<String>,
     counts: HashSet<String>,
@@ -95,6 +96,7 @@ impl Intent {
         }
         let Some(Number(sides, _)) = inside else { return inside.is_some() && !is_fraction };
         let is_dice = sides >= 2.0 && !is_fraction;
+        self.draws_with_one |= sides == 1.0;
         self.fractions += if is_dice { -1 } else { isize::from(sides > 0.0) };
         is_dice
     }
@@ -135,9 +137,11 @@ impl Intent {
         if self.negative_draws > self.sure_draws + self.reseeds {
             random.negative = Rnd::Draws;
         }
+        // Where RND throws dice, `RND(11)*2` is an even throw. Only `RND(1)` would be of no use there.
+        let may_scale_dice = random.positive == Rnd::Rolls && !self.draws_with_one;
         if self.rolls_dice() {
             random.positive = Rnd::Rolls;
-        } else if self.fractions > 0 && self.zero_draws == 0 {
+        } else if self.fractions > 0 && self.zero_draws == 0 && !may_scale_dice {
             random.positive = Rnd::Draws;
         }
         // With no names to confuse, long ones do no harm, and lines typed later may use them.

@@ -84,12 +84,14 @@ pub struct Pace {
 pub struct Habits {
     /// The part of a line that only a listing for this computer would have, such as a POKE to its screen.
     pub mark: fn(&str) -> Option<&str>,
+    /// Weaker evidence than a mark, which only settles a tie. Given the code of all the lines, it picks one.
+    pub hint: fn(&[&str]) -> Option<usize>,
     /// Settles whatever depends on how a whole listing is written, given the code of its lines.
     pub adapt: fn(&mut Dialect, &[&str]),
 }
 
 impl Habits {
-    pub const NONE: Self = Self { mark: |_| None, adapt: |_, _| {} };
+    pub const NONE: Self = Self { mark: |_| None, hint: |_| None, adapt: |_, _| {} };
 }
 
 /// Functions cannot be compared, and dialects that differ in these differ in their names too.

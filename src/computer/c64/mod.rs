@@ -76,7 +76,7 @@ const DIALECT: Dialect = Dialect {
     name: "c64",
     words: Words(&WORDS),
     charset: &notation::CASELESS,
-    habits: Habits { mark: habits::mark, adapt: habits::adapt },
+    habits: Habits { mark: habits::mark, adapt: habits::adapt, ..Habits::NONE },
     pace: Pace { empty_turns: 984, statements: Some(218) },
     grammar: Grammar { suffixes: "%", other_pi_signs: &["~", "{pi}", "{PI}", "{255}", "{126}"], ..ALTAIR.grammar },
     numbers: Numbers {

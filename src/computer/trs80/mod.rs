@@ -69,7 +69,7 @@ const DIALECT: Dialect = Dialect {
     name: "trs80",
     words: Words(&WORDS),
     charset: &tokens::CHARSET,
-    habits: Habits { mark, ..Habits::NONE },
+    habits: Habits { mark, hint, ..Habits::NONE },
     pace: Pace { empty_turns: 500, statements: Some(167) },
     using: UsingRules { has_ampersand: false, string_marks: "%", repeats_on_new_line: false },
     grammar: Grammar {
@@ -94,6 +94,13 @@ const DIALECT: Dialect = Dialect {
 /// The row of the keyboard with the arrows, and the start of the screen.
 fn mark(code: &str) -> Option<&str> {
     crate::dialect::marks::find(code, &["PEEK(14400)", "POKE15360", "PEEK(15360"])
+}
+
+/// A listing that has CLS might be a PC's, but hardly if it names this computer, makes room for strings, or draws
+/// with RND(0).
+fn hint(lines: &[&str]) -> Option<usize> {
+    let line_with = |marks: &[&str]| lines.iter().position(|code| crate::dialect::marks::find(code, marks).is_some());
+    line_with(&["CLS"]).and_then(|_| line_with(&["TRS-80", "TRS80", "CLEAR??", "CLEAR???", "CLEAR????", "RND(0)"]))
 }
 
 #[derive(Default)]
