@@ -85,12 +85,10 @@ fn misspelt_keywords(code: &str, word: Range<usize>, evidence: &Evidence<'_>) ->
         return Vec::new();
     }
     let upper = text.to_ascii_uppercase();
-    // `GOTO5` and `NEXTI` are a letter away from a keyword, but the letter is not surplus.
-    let loses_nothing = |keyword: &&str| !upper.starts_with(keyword) || upper.ends_with(&keyword[keyword.len() - 1..]);
     let in_own_case =
         |keyword: &str| if text.contains(char::is_uppercase) { keyword.into() } else { keyword.to_ascii_lowercase() };
     let near = hints::near_keywords(&upper, &evidence.reading.dialect);
-    near.into_iter().filter(loses_nothing).map(|keyword| (word.clone(), in_own_case(keyword))).collect()
+    near.into_iter().map(|keyword| (word.clone(), in_own_case(keyword))).collect()
 }
 
 /// `X-5` for `X=5`: the first minus outside brackets, in an assignment that has no `=`.

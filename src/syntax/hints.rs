@@ -103,5 +103,8 @@ pub fn near_keywords(word: &str, dialect: &Dialect) -> Vec<&'static str> {
             && word.len().abs_diff(known.spelling.len()) <= 1
             && strsim::osa_distance(word, known.spelling) == 1
     };
-    dialect.words.get().words().filter(is_near).filter(is_likely).map(|word| word.spelling).collect()
+    // `GOTO5` and `LETB` are a letter away from a keyword too, but that letter is not surplus.
+    let is_not_crunched = |known: &&str| !word.starts_with(known) || word.ends_with(&known[known.len() - 1..]);
+    let near = dialect.words.get().words().filter(is_near).filter(is_likely);
+    near.map(|word| word.spelling).filter(is_not_crunched).collect()
 }
