@@ -12,6 +12,12 @@ const TRIES = 3;
 const BASIC = process.env.BASIC ?? join(ROOT, "target/release/basic");
 const FOLDER = join(ROOT, "benches/workloads");
 
+/** Names after the command narrow it to those workloads. @param {string} file */
+function isWanted(file) {
+  const names = process.argv.slice(2);
+  return file.endsWith(".bas") && (names.length === 0 || names.includes(file.slice(0, -4)));
+}
+
 /** @param {string} path */
 function runNatively(path) {
   const script = 'TIMEFORMAT="%U %S"; time "$0" "$1"';
@@ -34,7 +40,7 @@ const ratios = [];
 console.log("| Workload | Page | Command | Multiple |\n| --- | --- | --- | --- |");
 await visit(async (user) => {
   await user.press("Full speed");
-  for (const name of readdirSync(FOLDER).filter((name) => name.endsWith(".bas"))) {
+  for (const name of readdirSync(FOLDER).filter(isWanted)) {
     await user.write(readFileSync(join(FOLDER, name), "utf8"));
     let [page, command] = [Infinity, Infinity];
     for (let round = 0; round < TRIES; round++) {

@@ -193,6 +193,8 @@ export class Desk {
       this.#report([...faults.reverse(), ...this.#reports].slice(0, SHOWN_FAULTS));
       const line = faults.find((fault) => fault.severity === "error")?.line;
       if (line !== undefined) this.editor.reveal(line, false);
+      // On a phone the faults are below the fold, and a run must not end with no word of why.
+      if (faults.some((fault) => fault.severity === "error")) find("faults", HTMLElement).scrollIntoView({ block: "nearest" });
     }
     if (files.length === 0) return;
     for (const [path, bytes] of files) {

@@ -28,6 +28,11 @@ function isExample(work) {
   return examples.some((example) => example.id === work.id);
 }
 
+/** @param {string} fileName */
+function titleOf(fileName) {
+  return fileName[0].toUpperCase() + fileName.slice(1).replace(/\.bas$/, "");
+}
+
 function allWorks() {
   const current = (/** @type {Work} */ example) =>
     [desk.work, ...shelf.works].find((work) => work.id === example.id) ?? structuredClone(example);
@@ -38,7 +43,7 @@ function showShelf() {
   const nav = find("shelf", HTMLElement);
   const hadFocus = nav.contains(document.activeElement);
   const buttons = allWorks().map((work) => {
-    const title = isExample(work) ? (TITLES.get(work.id) ?? work.id.replace(/\.bas$/, "")) : work.name;
+    const title = isExample(work) ? (TITLES.get(work.id) ?? titleOf(work.id)) : work.name;
     const chooser = button(title, () => act(() => play(work)));
     chooser.ariaCurrent = String(work === desk.work);
     return chooser;
