@@ -113,6 +113,14 @@ fn a_game_rests_while_its_shape_shows() {
 }
 
 #[test]
+fn a_game_that_wipes_its_shape_only_now_and_then_shows_it_too() {
+    let text = "10 FOR Y=20 TO 1 STEP -1:FOR X=1 TO 5:K$=INKEY$:LOCATE Y,X:PRINT \" A\";:NEXT:CLS:NEXT";
+    let mut shows = Vec::new();
+    play("gw", text, |session| shows.push(session.screen_text().contains('A')));
+    assert!(shows.len() > 80 && shows[2..80].iter().all(|&it| it), "{shows:?}");
+}
+
+#[test]
 fn a_terminal_needs_no_sextants_for_a_trs80() {
     let rows = in_blocks("trs80", "10 PRINT@3,\"HI\";:SET(0,0):SET(2,3):SET(127,47)", 80, 24);
     assert_eq!(rows[..2], ["▘  HI", " ▖"]);

@@ -66,8 +66,16 @@ pub struct Pace {
 struct Fullness {
     at_last_poll: i64,
     most_since_poll: i64,
-    /// The address of a poll that found a shape wiped out, and how much will show when it is back.
-    awaited: Option<(usize, i64)>,
+    awaited: Option<Awaited>,
+}
+
+/// A shape that a poll found wiped out.
+#[derive(Clone, Copy)]
+struct Awaited {
+    poll: usize,
+    shapes_drawn: u64,
+    /// How much will show when it is back, if the last frame tells.
+    fullness: Option<i64>,
 }
 
 impl Fullness {
@@ -79,7 +87,8 @@ impl Fullness {
     fn notice(&mut self, activity: Activity) -> bool {
         let now = Self::of(activity);
         self.most_since_poll = self.most_since_poll.max(now);
-        self.awaited.take_if(|&mut (_, wanted)| now >= wanted).is_some()
+        let is_back = |it: &mut Awaited| activity.shapes_drawn != it.shapes_drawn && Some(now) >= it.fullness;
+        self.awaited.take_if(is_back).is_some()
     }
 
     /// Says whether a poll finds less on the screen than the last frame showed at its fullest.
@@ -87,11 +96,11 @@ impl Fullness {
         let now = Self::of(activity);
         let most = std::mem::replace(&mut self.most_since_poll, now);
         let rise = most - std::mem::replace(&mut self.at_last_poll, now);
-        let missing = rise.min(most - now);
+        let fullness = (rise > 0).then(|| most.min(now + rise));
         self.awaited = match self.awaited {
             // A whole frame has gone by without it.
-            Some((address, _)) if address == poll => None,
-            None if missing > 0 => Some((poll, now + missing)),
+            Some(awaited) if awaited.poll == poll => None,
+            None if most > now => Some(Awaited { poll, shapes_drawn: activity.shapes_drawn, fullness }),
             awaited => awaited,
         };
         self.awaited.is_some()
