@@ -99,9 +99,12 @@ fn check(flags: &Flags, file: &PathBuf, session: &mut Session, output: &mut Outp
     if findings.iter().any(Diagnostic::is_error) { FAILED } else { FINISHED }
 }
 
-/// Prints the listing with its mends made. What stood around it in the file is printed too, so that nothing is lost.
+/// Prints the listing with its mends made. What stood around it in the file is printed too.
 fn fix(session: &Session, output: &mut Output) -> Result<u8, Diagnostic> {
     let mut listing = session.listing().clone();
+    for line in listing.repeated_lines() {
+        output.report(&Diagnostic::warning(format!("line {line} stands more than once, and only the last is printed")));
+    }
     match session.mends() {
         Ok(mends) => {
             for mend in mends {

@@ -93,6 +93,11 @@ impl Listing {
         self.skipped.as_ref()
     }
 
+    /// The numbers that the file used for more than one line. The last of each is the one that counts.
+    pub fn repeated_lines(&self) -> &[u32] {
+        &self.repeated
+    }
+
     /// The lines whose numbers are in `range`, in order and as they were typed.
     pub fn lines(&self, range: RangeInclusive<u32>) -> impl DoubleEndedIterator<Item = (u32, &str)> {
         let lines = (!range.is_empty()).then(|| self.lines.range(range));

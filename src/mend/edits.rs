@@ -46,7 +46,8 @@ fn number(code: &str, word: Range<usize>, tokens: &[Token], evidence: &Evidence<
     let text = &code[start..word.end];
     let letters = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_alike = text.chars().all(|c| c.is_ascii_digit() || "Ool".contains(c) || is_line && c == 'I');
-    let may_be_name = evidence.sets(letters) && !is_line || text.starts_with(['O', 'o']);
+    let may_be_name =
+        evidence.sets(letters) && !is_line || text.starts_with(['O', 'o']) && !code[..start].ends_with('.');
     (is_alike && !letters.is_empty() && !may_be_name).then(|| (start..word.end, hints::as_digits(text)))
 }
 
@@ -88,7 +89,9 @@ fn misspelt_keywords(code: &str, word: Range<usize>, evidence: &Evidence<'_>) ->
     let in_own_case =
         |keyword: &str| if text.contains(char::is_uppercase) { keyword.into() } else { keyword.to_ascii_lowercase() };
     let near = hints::near_keywords(&upper, &evidence.reading.dialect);
-    near.into_iter().map(|keyword| (word.clone(), in_own_case(keyword))).collect()
+    // `SEND` and `TOP` are words in their own right, and a wrong guess would end the run with no message.
+    let is_rash = |keyword: &str| matches!(keyword, "END" | "STOP") && keyword[..1] != upper[..1];
+    near.into_iter().filter(|keyword| !is_rash(keyword)).map(|keyword| (word.clone(), in_own_case(keyword))).collect()
 }
 
 /// `X-5` for `X=5`: the first minus outside brackets, in an assignment that has no `=`.

@@ -38,7 +38,7 @@ impl<'a> Evidence<'a> {
             for (token, is_set) in lexer::names(&tokens).filter(|(token, _)| is_readable(token)) {
                 let name = &code[token.span.range()];
                 names.insert(name);
-                if is_set && !name.contains('l') {
+                if is_set {
                     set_names.insert(name.to_ascii_uppercase());
                 }
             }

@@ -176,7 +176,8 @@ impl Session {
             return Status::Ended(self.end(Ending::Finished));
         }
         let program = &self.compiler.program;
-        let is_worth_linking = self.run.typed.is_none() || std::mem::replace(&mut self.run.has_stepped, true);
+        let is_worth_linking = self.run.typed.is_none() || self.run.has_stepped;
+        self.run.has_stepped = true;
         if is_worth_linking && self.linked.as_ref().is_none_or(|linked| linked.length() < program.instructions.len()) {
             self.linked = Some(Linked::of(program));
         }
@@ -283,17 +284,14 @@ impl Session {
 
     /// Stops the run where it is, as Ctrl-C does.
     pub fn interrupt(&mut self) -> Ending {
-        match self.run.state {
-            State::Over(ending) => return ending,
-            State::Playing => {
-                let now = self.machine.runtime.sound_time();
-                self.machine.runtime.speaker.hush(now);
-                return self.end(Ending::Interrupted);
-            }
-            State::Running => {}
+        if let State::Over(ending) = self.run.state {
+            return ending;
         }
         let now = self.machine.runtime.sound_time();
         self.machine.runtime.speaker.hush(now);
+        if let State::Playing = self.run.state {
+            return self.end(Ending::Interrupted);
+        }
         let at = self.machine.runtime.vm.at;
         self.stop(Ending::Interrupted, Some((Severity::Note, Code::DEVICE.fault("break"))), at)
     }

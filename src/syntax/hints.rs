@@ -96,7 +96,7 @@ pub fn near_keywords(word: &str, dialect: &Dialect) -> Vec<&'static str> {
     // Any short word is near to some short keyword, so only the commonest of those are offered.
     let is_likely = |known: &&Word| {
         let is_standard = ECMA55.words.get().named(known.spelling).is_some();
-        !known.is_other_spelling && known.spelling.len() > if is_standard { 2 } else { 3 }
+        !known.is_other_spelling && known.spelling.len() > if is_standard || known.spelling == "RUN" { 2 } else { 3 }
     };
     let is_near = |known: &&Word| {
         word.len() > 2
@@ -104,7 +104,10 @@ pub fn near_keywords(word: &str, dialect: &Dialect) -> Vec<&'static str> {
             && strsim::osa_distance(word, known.spelling) == 1
     };
     // `GOTO5` and `LETB` are a letter away from a keyword too, but that letter is not surplus.
-    let is_not_crunched = |known: &&str| !word.starts_with(known) || word.ends_with(&known[known.len() - 1..]);
+    let is_crunched = |known: &Word| {
+        let last = &known.spelling[known.spelling.len() - 1..];
+        known.functions.is_empty() && word.starts_with(known.spelling) && !word.ends_with(last)
+    };
     let near = dialect.words.get().words().filter(is_near).filter(is_likely);
-    near.map(|word| word.spelling).filter(is_not_crunched).collect()
+    near.filter(|known| !is_crunched(known)).map(|known| known.spelling).collect()
 }
