@@ -72,6 +72,15 @@ test("files that are opened together find one another", () =>
     await user.sees(/FROM THE FILE/);
   }));
 
+test("text in UTF-16 is read in either order of bytes", () =>
+  visit(async (user) => {
+    const inUtf16 = (/** @type {string} */ word) => Buffer.from(`\ufeff10 PRINT "${word} ½"`, "utf16le");
+    await user.open({ "little.bas": inUtf16("LITTLE") });
+    await user.sees(/LITTLE ½/);
+    await user.open({ "big.bas": inUtf16("BIG").swap16() });
+    await user.sees(/BIG ½/);
+  }));
+
 test("a listing may be dropped or pasted", () =>
   visit(async (user) => {
     await user.page.evaluate(() => {
