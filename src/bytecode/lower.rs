@@ -28,8 +28,8 @@ pub fn lower(program: &mut Program, dialect: &Dialect) {
     let jump_tables = std::mem::take(&mut program.jump_tables);
     let views = std::mem::take(&mut program.views);
     let mut lowering = Lowering { program, dialect, jump_tables, views, loop_bodies: HashMap::new() };
-    let general = Instruction { op: Op::General, next: 0, other: 0 };
-    let instructions: Vec<Instruction> = addresses.map(|at| lowering.instruction(at).unwrap_or(general)).collect();
+    let instructions: Vec<Instruction> =
+        addresses.map(|at| lowering.instruction(at).unwrap_or(Instruction::GENERAL)).collect();
     (program.jump_tables, program.views) = (lowering.jump_tables, lowering.views);
     let fused = instructions.iter().enumerate().map(|(index, &first)| {
         let second = (first.next as usize).checked_sub(start).and_then(|next| instructions.get(next));

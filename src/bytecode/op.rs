@@ -22,10 +22,7 @@ pub struct Instruction {
 }
 
 impl Instruction {
-    /// Guesses that loops go round, and that a test goes to the earlier of its targets.
-    pub fn likely_next(&self) -> Address {
-        self.next.min(self.other)
-    }
+    pub const GENERAL: Self = Self { op: Op::General, next: 0, other: 0 };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

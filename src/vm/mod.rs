@@ -6,6 +6,7 @@ mod control;
 mod data;
 mod dispatch;
 mod errors;
+mod linking;
 mod matrix;
 mod memory;
 mod offset;
@@ -15,7 +16,7 @@ mod random;
 mod strings;
 
 pub use arithmetic::{Passed, apply, sixteen_bits, within};
-pub use dispatch::{Linked, REFILLS_IN_A_TURN};
+pub use linking::{Linked, REFILLS_IN_A_TURN};
 pub use matrix::size;
 pub use memory::{Memory, Slot};
 pub use random::Generator;

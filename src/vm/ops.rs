@@ -1,17 +1,17 @@
 //! What each op does. One that meets a case other than the usual one changes nothing, and leaves it to the action.
 
-use std::cell::Cell;
 use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
 use super::arithmetic::bits;
 use super::control::{DOUBLE, Frame, SUBROUTINE};
 use super::data::Data;
+use super::dispatch::Steps;
 use super::memory::Array;
 use super::offset::offset;
 use super::quick::{self, Rounding, cell, count, floor, in_range, index, integer, item, usually, whole};
 use super::random::Generator;
-use crate::bytecode::op::{Op, R, View};
+use crate::bytecode::op::{Address, Instruction, Op, R, View};
 use crate::limits;
 use crate::value::operator::Test;
 use crate::value::text::{self, Char, Text};
@@ -36,18 +36,6 @@ impl<T> IndexMut<R> for [T] {
     }
 }
 
-/// Does a step and some that follow it, and returns the address at which it stopped. It is given its fuel.
-pub type Handler = for<'a> fn(&mut Cpu<'a, '_>, &mut Singles, &'a Step<'a>, u32) -> usize;
-
-/// An instruction, with references in place of its addresses.
-pub struct Step<'a> {
-    pub op: Op,
-    pub address: u32,
-    pub handler: Handler,
-    pub next: Cell<Option<&'a Step<'a>>>,
-    pub other: Cell<Option<&'a Step<'a>>>,
-}
-
 /// What ops work on, besides the singles, which are used so much that they are passed by themselves.
 pub struct Cpu<'a, 'm> {
     pub doubles: &'m mut Doubles,
@@ -63,49 +51,66 @@ pub struct Cpu<'a, 'm> {
     pub random: &'m mut Generator,
     /// FIELD may have tied a string to a record.
     pub has_fields: bool,
-    pub steps: &'a [Step<'a>],
+    pub steps: Steps<'a>,
     pub jump_tables: &'m [u32],
     pub views: &'m [[View; 2]],
     pub data: &'m Data,
     pub next_datum: &'m mut usize,
 }
 
-/// One kind of op, as a type, so that a function can be compiled for it.
-pub trait OpKind {
-    fn is(op: &Op) -> bool;
-
-    /// Does a step of this kind and returns the next; or nothing, if its action has to be done instead.
-    fn execute<'a>(cpu: &mut Cpu<'a, '_>, singles: &mut Singles, step: &'a Step<'a>) -> Option<&'a Step<'a>>;
+/// Where the run goes after an op.
+pub enum Flow {
+    Next,
+    Other,
+    To(Address),
 }
 
-/// Makes a type of each op. Its body goes on to the step's `next` unless it returns another step, or nothing.
+/// An op with its operands. It gives nothing if its action has to be done instead.
+pub trait Work: Fn(&mut Cpu<'_, '_>, &mut Singles) -> Option<Flow> + 'static {}
+
+impl<F: Fn(&mut Cpu<'_, '_>, &mut Singles) -> Option<Flow> + 'static> Work for F {}
+
+/// One kind of op, as a type, so that a step can be compiled for it.
+pub trait OpKind {
+    /// The work of an instruction, if it is of this kind.
+    fn bind(instruction: &Instruction) -> Option<impl Work + use<Self>>;
+}
+
+/// Makes a type of each op. Its body goes on to `next` unless it returns another flow, or nothing.
+/// `Name of Op` is a second way to do an op.
 macro_rules! ops {
-    (|$cpu:ident, $singles:ident, $step:ident| $($name:ident { $($field:ident),* } => $body:expr;)*) => {$(
+    (
+        |$cpu:ident, $singles:ident, $next:ident|
+        $($name:ident $(of $op:ident)? { $($fields:tt)* } => $body:expr;)*
+    ) => {$(
         pub struct $name;
 
         impl OpKind for $name {
-            #[inline(always)]
-            fn is(op: &Op) -> bool {
-                matches!(op, Op::$name { .. })
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            #[allow(unused_variables, reason = "few ops need both the singles and the rest")]
-            fn execute<'a>($cpu: &mut Cpu<'a, '_>, $singles: &mut Singles, $step: &'a Step<'a>) -> Option<&'a Step<'a>> {
-                let Op::$name { $($field),* } = $step.op else { return None };
-                let () = $body;
-                $step.next.get()
+            #[allow(unused_variables, reason = "few ops need all that they are given")]
+            fn bind(instruction: &Instruction) -> Option<impl Work + use<>> {
+                let ops!(@pattern $name $($op)? { $($fields)* }) = instruction.op else { return None };
+                let $next = instruction.next;
+                Some(
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    move |$cpu: &mut Cpu<'_, '_>, $singles: &mut Singles| {
+                        let () = $body;
+                        #[allow(unreachable_code, reason = "some ops always jump")]
+                        Some(Flow::Next)
+                    },
+                )
             }
         }
     )*};
+    (@pattern $name:ident { $($fields:tt)* }) => { Op::$name { $($fields)* } };
+    (@pattern $name:ident $op:ident { $($fields:tt)* }) => { Op::$op { $($fields)* } };
 }
 
 /// The hint keeps this a branch, which the processor predicts, rather than a conditional move, which it waits for.
 macro_rules! branch {
-    ($step:ident if $holds:expr) => {
+    ($holds:expr) => {
         if $holds {
             std::hint::black_box(());
-            return $step.other.get();
+            return Some(Flow::Other);
         }
     };
 }
@@ -117,8 +122,7 @@ fn keep(singles: &mut Singles, register: R, value: f32) -> f32 {
     value
 }
 
-ops! { |cpu, s, step|
-    General {} => None?;
+ops! { |cpu, s, next|
     Pass {} => {};
 
     Constant { to, value } => s[to] = value;
@@ -165,59 +169,61 @@ ops! { |cpu, s, step|
     };
     LoadBranch { t, array, i, test, c } => {
         let value = keep(s, t, *item(cpu.arrays, array, s[i])?);
-        branch!(step if match test {
+        branch!(match test {
             Test::EQUAL => value == s[c],
             Test::LESS => value < s[c],
             _ => value > s[c],
         });
     };
 
-    AddGreater { t, a, b, c } => branch!(step if keep(s, t, in_range(s[a] + s[b])?) > s[c]);
-    SubtractEqual { t, a, b, c } => branch!(step if keep(s, t, in_range(s[a] - s[b])?) == s[c]);
+    AddGreater { t, a, b, c } => branch!(keep(s, t, in_range(s[a] + s[b])?) > s[c]);
+    SubtractEqual { t, a, b, c } => branch!(keep(s, t, in_range(s[a] - s[b])?) == s[c]);
 
-    Less { a, b } => branch!(step if s[a] < s[b]);
-    Equal { a, b } => branch!(step if s[a] == s[b]);
+    Less { a, b } => branch!(s[a] < s[b]);
+    Equal { a, b } => branch!(s[a] == s[b]);
     On { selector, count, table, calls, may_pass } => {
         let choice = quick::count(s[selector], 0)?.wrapping_sub(1);
         if choice < count.into() {
-            let target = cpu.steps.get(*cpu.jump_tables.get(table as usize + choice)? as usize)?;
+            let target = *cpu.jump_tables.get(table as usize + choice)?;
             if calls {
-                quick::push(&mut cpu.frames, Frame::call(SUBROUTINE, step.next.get()?.address))?;
+                quick::push(&mut cpu.frames, Frame::call(SUBROUTINE, next))?;
             }
-            return Some(target);
+            return Some(Flow::To(target));
         }
         usually(may_pass)?;
     };
     Gosub { back } => quick::push(&mut cpu.frames, Frame::call(SUBROUTINE, back))?;
     Return {} => {
         let back = cpu.frames.last().filter(|frame| frame.key == SUBROUTINE)?.address;
-        if let Some(back) = cpu.steps.get(back as usize) {
-            cpu.frames.pop();
-            return Some(back);
-        }
-        None?
+        cpu.frames.pop();
+        return Some(Flow::To(back));
     };
     For { number, counter, limit, stride } => {
         usually(if s[stride] > 0.0 { s[counter] <= s[limit] } else { s[counter] >= s[limit] })?;
-        let body = step.next.get()?.address;
-        let frame = Frame::for_loop(counter.0.into(), number, body, s[limit].into(), s[stride].into());
+        let frame = Frame::for_loop(counter.0.into(), number, next, s[limit].into(), s[stride].into());
         quick::open_loop(&mut cpu.frames, frame, cpu.belongs_to_next)?;
     };
     Next { number, counter, largest, may_drop_inner } => {
-        let frame = cpu.frames.last()?;
-        if frame.number != number {
+        if cpu.frames.last()?.number != number {
             cold_path();
             usually(may_drop_inner)?;
-            return quick::drop_inner_loop(&mut cpu.frames, number).map(|()| step);
+            quick::drop_inner_loop(&mut cpu.frames, number)?;
         }
+        let frame = cpu.frames.last()?;
         let value = s[counter] + frame.stride;
         if value <= frame.ceiling || frame.stride < 0.0 && f64::from(value) >= frame.limit {
             s[counter] = value;
-            return step.other.get();
+            return Some(Flow::Other);
         }
         usually(frame.stride != 0.0 && value.abs() <= largest)?;
         s[counter] = value;
         cpu.frames.pop();
+    };
+    GoRound of Next { number, counter, .. } => {
+        let frame = cpu.frames.last().filter(|frame| frame.number == number)?;
+        let value = s[counter] + frame.stride;
+        usually(value <= frame.ceiling)?;
+        s[counter] = value;
     };
 
     MoveDouble { to, from } => cpu.doubles[to] = cpu.doubles[from];
@@ -240,11 +246,11 @@ ops! { |cpu, s, step|
         let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
         *array.doubles.get_mut(index)? = cpu.doubles[from];
     };
-    BranchDouble { test, a, b } => branch!(step if test.holds(&cpu.doubles[a], &cpu.doubles[b]));
+    BranchDouble { test, a, b } => branch!(test.holds(&cpu.doubles[a], &cpu.doubles[b]));
     ForDouble { number, counter, limit, stride } => {
         let (start, limit, stride) = (cpu.doubles[counter], cpu.doubles[limit], cpu.doubles[stride]);
         usually(if stride > 0.0 { start <= limit } else { start >= limit })?;
-        let frame = Frame::for_loop(DOUBLE + u32::from(counter.0), number, step.next.get()?.address, limit, stride);
+        let frame = Frame::for_loop(DOUBLE + u32::from(counter.0), number, next, limit, stride);
         quick::open_loop(&mut cpu.frames, frame, cpu.belongs_to_next)?;
     };
     NextDouble { number, counter, may_close } => {
@@ -253,8 +259,14 @@ ops! { |cpu, s, step|
         let goes_round = if frame.step > 0.0 { value <= frame.limit } else { value >= frame.limit };
         usually(goes_round || may_close)?;
         cpu.doubles[counter] = value;
-        branch!(step if goes_round);
+        branch!(goes_round);
         cpu.frames.pop();
+    };
+    GoRoundDouble of NextDouble { number, counter, .. } => {
+        let frame = cpu.frames.last().filter(|frame| frame.number == number && frame.step > 0.0)?;
+        let value = cpu.rounding.fit(cpu.doubles[counter] + frame.step)?;
+        usually(value <= frame.limit)?;
+        cpu.doubles[counter] = value;
     };
 
     MoveText { to, from } => quick::part(cpu.texts, to, from, 0, usize::MAX);
@@ -293,12 +305,12 @@ ops! { |cpu, s, step|
         quick::store_text(array.texts.get_mut(index)?, &cpu.texts[from as usize], cpu.used)?;
     };
     BranchText { test, a, b } => {
-        branch!(step if quick::compare(test, cpu.texts.get(a as usize)?, cpu.texts.get(b as usize)?));
+        branch!(quick::compare(test, cpu.texts.get(a as usize)?, cpu.texts.get(b as usize)?));
     };
     BranchViews { test, pair } => {
         let [a, b] = cpu.views.get(pair as usize)?;
         let (a, b) = (quick::view(a, cpu.texts, cpu.arrays, s)?, quick::view(b, cpu.texts, cpu.arrays, s)?);
-        branch!(step if quick::compare(test, a, b));
+        branch!(quick::compare(test, a, b));
     };
     SwapTexts { array, i, j, held } => {
         let list = cpu.arrays.get_mut(usize::from(array))?;
