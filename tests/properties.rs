@@ -213,7 +213,7 @@ fn sound_listing() -> impl Strategy<Value = String> {
     })
 }
 
-/// A listing that every dialect can read: one statement to a line, and nothing that Minimal BASIC lacks.
+/// A listing that every dialect can read: one statement to a line, and little that Minimal BASIC lacks.
 fn plain_listing() -> impl Strategy<Value = String> {
     let leaf = words("A B I V(1) V(I) M(1,I) 0 1 2 3 .1 .5 7 300 32767 1E9 1E30 1E-30");
     let value = leaf.prop_recursive(2, 6, 2, |inner| {
@@ -235,7 +235,16 @@ fn plain_listing() -> impl Strategy<Value = String> {
         "RESTORE|READ V(1)|RESTORE|READ B",
         "LET B=(A>@ AND B<@)",
         "FOR I=1 TO 3|LET M(1,I)=@|LET A=A+@|NEXT I",
-        "FOR J=1 TO 2 STEP .1|LET B=B+J|NEXT J",
+        "FOR J=1 TO 2 STEP .1|LET B=B+J|NEXT J|PRINT J",
+        "FOR I=3 TO 1 STEP -1|FOR J=1 TO I|IF J>@ THEN ~|LET A=A-J+B|NEXT J|NEXT I",
+        "LET V(@)=@",
+        "LET A=V(@)+M(@,1)",
+        "LET W%(I)=@|LET A=W%(I)+N%(I,1)",
+        "LET A=@*B+@|LET B=A-INT(A/7)*7",
+        "LET A=RND(@)",
+        "LET B=NOT @",
+        "GOSUB 9020|LET A=FNA(@)",
+        "LET B=FNA(@)",
     ]);
     vec((templates, vec(value, 2)), 1..15).prop_map(|blocks| {
         let mut text = String::from("1 LET I=1\n2 DATA 1,2.5,-3,1E9,.1\n");
@@ -245,7 +254,7 @@ fn plain_listing() -> impl Strategy<Value = String> {
             text.extend(block.split('|').zip(10 * (index + 1)..).map(|(line, number)| format!("{number} {line}\n")));
         }
         text + &format!("{} PRINT A;B;V(1);V(2);M(1,2)\n", 10 * (blocks.len() + 1))
-            + "8999 STOP\n9000 LET B=B+1\n9010 RETURN\n9999 END\n"
+            + "8999 STOP\n9000 LET B=B+1\n9010 RETURN\n9020 DEF FNA(X)=X+B\n9030 RETURN\n9999 END\n"
     })
 }
 

@@ -60,6 +60,9 @@ fn fuse(first: Op, second: Instruction) -> Option<Instruction> {
     let (Op::Multiply { to: t, a, b }
     | Op::Divide { to: t, a, b }
     | Op::Add { to: t, a, b }
+    | Op::Subtract { to: t, a, b }
+    | Op::MultiplyDouble { to: t, a, b }
+    | Op::DivideDouble { to: t, a, b }
     | Op::Load { to: t, i: a @ b, .. }) = first
     else {
         return None;
@@ -69,7 +72,15 @@ fn fuse(first: Op, second: Instruction) -> Option<Instruction> {
         _ if t == a || t == b => return None,
         (Op::Multiply { .. }, Op::Add { to, a: x, b: y }) => Op::MultiplyAdd { t, a, b, to, c: besides(x, y)? },
         (Op::Multiply { .. }, Op::Subtract { to, a: c, b: y }) if y == t => Op::MultiplySubtract { t, a, b, to, c },
+        (Op::Subtract { .. }, Op::Add { to, a: x, b: y }) => Op::SubtractAdd { t, a, b, to, c: besides(x, y)? },
         (Op::Divide { .. }, Op::Floor { to, from }) if from == t => Op::DivideFloor { t, a, b, to },
+        (Op::MultiplyDouble { .. }, Op::AddDouble { to, a: x, b: y }) => {
+            Op::MultiplyAddDouble { t, a, b, to, c: besides(x, y)? }
+        }
+        (Op::MultiplyDouble { .. }, Op::SubtractDouble { to, a: c, b: y }) if y == t => {
+            Op::MultiplySubtractDouble { t, a, b, to, c }
+        }
+        (Op::DivideDouble { .. }, Op::FloorDouble { to, from }) if from == t => Op::DivideFloorDouble { t, a, b, to },
         (Op::Add { .. }, Op::MoveInteger { to, from }) if from == t => Op::AddInteger { t, a, b, to },
         (Op::Add { .. }, Op::Load { to, array, i }) if i == t => Op::AddLoad { t, a, b, to, array },
         (Op::Add { .. }, Op::Store { array, i, from }) if i == t => Op::AddStore { t, a, b, array, from },
@@ -103,6 +114,37 @@ fn subscripts(element: &Element) -> Option<Subscripts> {
         *registers.get_mut(index)? = if are_double { double(subscript) } else { single(subscript) }?;
     }
     Some(Subscripts { array: element.array, registers, count: element.subscripts.len() as u8, are_double })
+}
+
+fn load(to: Register, element: &Element) -> Option<Op> {
+    let (array, at) = (element.array, subscripts(element)?);
+    let [i, j, _] = at.registers;
+    let (to, is_double) = match to.ty {
+        Type::Text => return Some(Op::LoadText { to: to.index, at }),
+        ty => (R(to.index as u16), ty == Type::Double),
+    };
+    Some(match (is_double, at.are_double, at.count) {
+        (false, false, 1) => Op::Load { to, array, i },
+        (false, false, 2) => Op::Load2 { to, array, i, j },
+        (true, true, 1) => Op::LoadDouble { to, array, i },
+        (true, true, 2) => Op::LoadDouble2 { to, array, i, j },
+        _ => Op::LoadAny { to, at, is_double },
+    })
+}
+
+fn store(element: &Element, from: Register) -> Option<Op> {
+    let (array, at) = (element.array, subscripts(element)?);
+    let [i, j, _] = at.registers;
+    let (from, is_double) = match from.ty {
+        Type::Text => return Some(Op::StoreText { at, from: from.index }),
+        ty => (R(from.index as u16), ty == Type::Double),
+    };
+    Some(match (is_double, at.are_double, at.count) {
+        (false, false, 1) => Op::Store { array, i, from },
+        (false, false, 2) => Op::Store2 { array, i, j, from },
+        (true, true, 1) => Op::StoreDouble { array, i, from },
+        _ => Op::StoreAny { at, from, is_double },
+    })
 }
 
 impl Lowering<'_> {
@@ -176,6 +218,7 @@ impl Lowering<'_> {
     fn op(&mut self, at: usize) -> Option<Op> {
         Some(match self.program.actions[at] {
             Action::Return(None) => Op::Return,
+            Action::Require(function) => Op::Require { function },
             Action::On { selector, ref targets, is_subroutine } => {
                 let targets: Vec<Address> = targets.iter().map(|&label| self.target(label)).collect::<Option<_>>()?;
                 let op = Op::On {
@@ -205,20 +248,8 @@ impl Lowering<'_> {
                 Op::ReadElement { at: subscripts(element)?, ty: self.program.arrays[usize::from(element.array)].ty }
             }
             Action::Function { function, to, ref arguments } => self.function(function, to, arguments)?,
-            Action::Load { to, ref element } => match (to.ty, &*element.subscripts) {
-                (Type::Text, _) => Op::LoadText { to: to.index, at: subscripts(element)? },
-                (Type::Double, _) => Op::LoadDouble { to: double(to)?, at: subscripts(element)? },
-                (_, &[i]) => Op::Load { to: single(to)?, array: element.array, i: single(i)? },
-                (_, &[i, j]) => Op::Load2 { to: single(to)?, array: element.array, i: single(i)?, j: single(j)? },
-                _ => Op::Load3 { to: single(to)?, at: subscripts(element)? },
-            },
-            Action::Store { ref element, from } => match (from.ty, &*element.subscripts) {
-                (Type::Text, _) => Op::StoreText { at: subscripts(element)?, from: from.index },
-                (Type::Double, _) => Op::StoreDouble { at: subscripts(element)?, from: double(from)? },
-                (_, &[i]) => Op::Store { array: element.array, i: single(i)?, from: single(from)? },
-                (_, &[i, j]) => Op::Store2 { array: element.array, i: single(i)?, j: single(j)?, from: single(from)? },
-                _ => Op::Store3 { at: subscripts(element)?, from: single(from)? },
-            },
+            Action::Load { to, ref element } => load(to, element)?,
+            Action::Store { ref element, from } => store(element, from)?,
             _ => return None,
         })
     }
@@ -252,7 +283,6 @@ impl Lowering<'_> {
             Type::Double => {
                 return Some(Op::NextDouble { number, counter: double(counter)?, may_close: !loops.keeps_last_value });
             }
-            _ if loops.keeps_last_value => -1.0,
             Type::Integer => f32::from(i16::MAX),
             _ => 1e38,
         };
@@ -261,6 +291,7 @@ impl Lowering<'_> {
             counter: single(counter)?,
             largest,
             may_drop_inner: names_counter || loops.belongs_to_next,
+            keeps_last_value: loops.keeps_last_value,
         })
     }
 
@@ -315,11 +346,15 @@ impl Lowering<'_> {
                 }
             }
             (Cint, &[from]) => self.round(to, from)?,
+            (Whole, &[from]) if from.ty != Type::Double => self.round(to, from)?,
             (Whole, &[from]) => Op::NarrowInteger { to: single(to)?, from: double(from)?, cuts: self.cuts() },
             (Not, &[from]) if self.dialect.numbers.truth < 0.0 => Op::Not { to: single(to)?, from: single(from)? },
             (RndAlone, _) => Op::Draw { to: single(to)?, argument: None },
             (Function::Rnd, &[argument]) if self.dialect.random.positive == Rnd::Draws => {
                 Op::Draw { to: single(to)?, argument: Some(single(argument)?) }
+            }
+            (Function::Rnd, &[sides]) if self.dialect.random.positive == Rnd::Rolls => {
+                Op::Roll { to: single(to)?, sides: single(sides)? }
             }
             (Instr, &[ref first @ .., within, wanted]) => Op::Find {
                 to: single(to)?,
@@ -363,15 +398,20 @@ impl Lowering<'_> {
     }
 }
 
-/// The op for a test, and whether that op holds when the test does. No number is NaN, so every test of singles is
+/// The op for a test, and whether that op holds when the test does. No number is NaN, so every test of numbers is
 /// `<` or `=`, or the opposite of one.
 fn branch(test: Test, a: Register, b: Register) -> Option<(Op, bool)> {
-    Some(match (a.ty, test) {
-        (Type::Text, _) => (Op::BranchText { test, a: a.index, b: b.index }, true),
-        (Type::Double, _) => (Op::BranchDouble { test, a: double(a)?, b: double(b)? }, true),
-        (_, Test::LESS | Test::AT_LEAST) => (Op::Less { a: single(a)?, b: single(b)? }, test == Test::LESS),
-        (_, Test::GREATER | Test::AT_MOST) => (Op::Less { a: single(b)?, b: single(a)? }, test == Test::GREATER),
-        (_, Test::EQUAL | Test::UNEQUAL) => (Op::Equal { a: single(a)?, b: single(b)? }, test == Test::EQUAL),
+    let (is_double, a, b) = match a.ty {
+        Type::Text => return Some((Op::BranchText { test, a: a.index, b: b.index }, true)),
+        Type::Double => (true, double(a)?, double(b)?),
+        Type::Single | Type::Integer => (false, single(a)?, single(b)?),
+    };
+    let less = |a, b| if is_double { Op::LessDouble { a, b } } else { Op::Less { a, b } };
+    let equal = if is_double { Op::EqualDouble { a, b } } else { Op::Equal { a, b } };
+    Some(match test {
+        Test::LESS | Test::AT_LEAST => (less(a, b), test == Test::LESS),
+        Test::GREATER | Test::AT_MOST => (less(b, a), test == Test::GREATER),
+        Test::EQUAL | Test::UNEQUAL => (equal, test == Test::EQUAL),
         _ => return None,
     })
 }

@@ -66,6 +66,8 @@ pub enum Op {
     Apply { function: Function, to: R, from: R },
     /// `to = RND`, unless there is an argument and it is not above zero
     Draw { to: R, argument: Option<R> },
+    /// `to = RND(sides)`, where that is a throw of a die
+    Roll { to: R, sides: R },
     /// `to = array(i)`
     Load { to: R, array: u16, i: R },
     /// `to = array(i, j)`
@@ -74,16 +76,18 @@ pub enum Op {
     Store { array: u16, i: R, from: R },
     /// `array(i, j) = from`
     Store2 { array: u16, i: R, j: R, from: R },
-    /// `to = array(i, j, k)`
-    Load3 { to: R, at: Subscripts },
-    /// `array(i, j, k) = from`
-    Store3 { at: Subscripts, from: R },
+    /// `to = element`, of any array of numbers
+    LoadAny { to: R, at: Subscripts, is_double: bool },
+    /// `element = from`, of any array of numbers
+    StoreAny { at: Subscripts, from: R, is_double: bool },
 
     // These do two actions, which saves the second from waiting for the first's result to pass through memory.
     /// `t = a * b`, then `to = t + c`
     MultiplyAdd { t: R, a: R, b: R, to: R, c: R },
     /// `t = a * b`, then `to = c - t`
     MultiplySubtract { t: R, a: R, b: R, to: R, c: R },
+    /// `t = a - b`, then `to = t + c`
+    SubtractAdd { t: R, a: R, b: R, to: R, c: R },
     /// `t = a / b`, then `to = INT(t)`
     DivideFloor { t: R, a: R, b: R, to: R },
     /// `t = a + b`, then `to = t`, if that is a 16-bit integer
@@ -110,11 +114,13 @@ pub enum Op {
     Gosub { back: Address },
     /// Pops an address, and goes there.
     Return,
+    /// Goes on if the function's DEF has run.
+    Require { function: u16 },
     /// Opens a loop that is not empty.
     For { number: u32, counter: R, limit: R, stride: R },
     /// Steps the loop with this number, if it is the innermost or the listing has jumped out of just one other.
     /// Goes round to `other`; or closes the loop, if the counter is within `largest`.
-    Next { number: u32, counter: R, largest: f32, may_drop_inner: bool },
+    Next { number: u32, counter: R, largest: f32, may_drop_inner: bool, keeps_last_value: bool },
 
     /// `to = from`, in doubles
     MoveDouble { to: R, from: R },
@@ -136,12 +142,22 @@ pub enum Op {
     FloorDouble { to: R, from: R },
     /// `to = function(from)`, in doubles
     ApplyDouble { function: Function, to: R, from: R },
-    /// `to = array(subscripts)`, in doubles
-    LoadDouble { to: R, at: Subscripts },
-    /// `array(subscripts) = from`, in doubles
-    StoreDouble { at: Subscripts, from: R },
-    /// Goes to `other` if `a test b`, in doubles.
-    BranchDouble { test: Test, a: R, b: R },
+    /// `to = array(i)`, all in doubles
+    LoadDouble { to: R, array: u16, i: R },
+    /// `to = array(i, j)`, all in doubles
+    LoadDouble2 { to: R, array: u16, i: R, j: R },
+    /// `array(i) = from`, all in doubles
+    StoreDouble { array: u16, i: R, from: R },
+    /// `t = a * b`, then `to = t + c`, in doubles
+    MultiplyAddDouble { t: R, a: R, b: R, to: R, c: R },
+    /// `t = a * b`, then `to = c - t`, in doubles
+    MultiplySubtractDouble { t: R, a: R, b: R, to: R, c: R },
+    /// `t = a / b`, then `to = INT(t)`, in doubles
+    DivideFloorDouble { t: R, a: R, b: R, to: R },
+    /// Goes to `other` if `a < b`, in doubles.
+    LessDouble { a: R, b: R },
+    /// Goes to `other` if `a = b`, in doubles.
+    EqualDouble { a: R, b: R },
     /// As `For`, in doubles.
     ForDouble { number: u32, counter: R, limit: R, stride: R },
     /// Steps the innermost loop, if it has this number. Goes round to `other`, or closes it if it `may_close`.

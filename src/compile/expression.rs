@@ -221,6 +221,10 @@ impl Compiler {
                 Argument::Text => self.string(value)?,
                 Argument::NumberOrText => self.value(value)?,
                 _ if matches!(name, "position" | "length" | "code") => self.whole_number(value)?,
+                _ if function == Function::Not && self.dialect().numbers.truth < 0.0 => {
+                    let value = self.numeric(value)?;
+                    self.for_bits(value)?
+                }
                 _ => self.numeric(value)?,
             });
         }
@@ -266,17 +270,15 @@ impl Compiler {
         Ok((Element { array, subscripts }, ty))
     }
 
-    /// The fast ops take only whole subscripts, so one that is likely to have a fraction is cut down beforehand.
+    /// The fast ops take only whole subscripts, so one that is likely to have a fraction is made whole beforehand.
     fn subscript(&mut self, subscript: &Expression) -> Compiled<Register> {
         let (value, span) = (self.numeric(subscript)?, subscript.span);
-        if self.dialect().numbers.rounds || !suggests_fraction(subscript) {
+        let rounds = self.dialect().numbers.rounds;
+        if !suggests_fraction(subscript) || rounds && value.ty == Type::Double {
             return Ok(value);
         }
-        self.produce(value.ty, None, span, |to| Action::Function {
-            function: Function::Int,
-            to,
-            arguments: [value].into(),
-        })
+        let function = if rounds { Function::Whole } else { Function::Int };
+        self.produce(value.ty, None, span, |to| Action::Function { function, to, arguments: [value].into() })
     }
 
     pub fn is_slice(&self, name: &Name) -> bool {

@@ -1,12 +1,12 @@
 //! Bytes that a listing pokes and peeks, where the computer has nothing else at that address.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 const PAGE: u32 = 256;
 
 /// It knows which bytes have been set, since the others held something on the original that we do not have.
 #[derive(Default)]
-pub struct Memory(HashMap<u32, Box<[Option<u8>; PAGE as usize]>>);
+pub struct Memory(BTreeMap<u32, Box<[Option<u8>; PAGE as usize]>>);
 
 impl Memory {
     pub fn get(&self, address: u32) -> Option<u8> {

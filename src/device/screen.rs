@@ -249,6 +249,7 @@ impl Screen {
     }
 
     /// As `poke`, for a change that the journal has told of already.
+    #[inline]
     pub fn write(&mut self, row: usize, column: usize, cell: Cell) {
         let page = &mut self.pages[self.active];
         let old = std::mem::replace(&mut page.cells[row][column], cell);
@@ -258,16 +259,24 @@ impl Screen {
             self.activity.erasures += u64::from(is_shape(old));
             self.activity.shapes_drawn += u64::from(is_shape(cell));
         }
-        if let Some(dots) = page.dots.as_mut().filter(|_| self.look.picture_rows.is_none()) {
-            let (size, glyph) = (self.look.cell_size, Glyph::of(cell.glyph, self.look.shapes));
-            let ink = if let Colour::Palette(ink) = cell.style.ink { ink } else { 1 };
-            for (x, y) in (0..size.1).flat_map(|y| (0..size.0).map(move |x| (x, y))) {
-                let value = if glyph.is_lit(x, y, size) { ink } else { 0 };
-                let (x, y) = (column * size.0 + x, row * size.1 + y);
-                self.activity.changes += u64::from(dots.at(x, y) != value);
-                self.activity.erasures += u64::from(dots.at(x, y) != 0 && old.glyph == ' ' && cell.glyph == ' ');
-                dots.set(x, y, value);
-            }
+        if page.dots.is_some() && self.look.picture_rows.is_none() {
+            self.draw_cell(row, column, old.glyph == ' ' && cell.glyph == ' ');
+        }
+    }
+
+    /// Draws a cell into the picture. A blank over a blank is how a listing wipes out the dots there.
+    #[inline(never)]
+    fn draw_cell(&mut self, row: usize, column: usize, is_wiping: bool) {
+        let cell = self.cell(row, column);
+        let Some(dots) = &mut self.pages[self.active].dots else { return };
+        let (size, glyph) = (self.look.cell_size, Glyph::of(cell.glyph, self.look.shapes));
+        let ink = if let Colour::Palette(ink) = cell.style.ink { ink } else { 1 };
+        for (x, y) in (0..size.1).flat_map(|y| (0..size.0).map(move |x| (x, y))) {
+            let value = if glyph.is_lit(x, y, size) { ink } else { 0 };
+            let (x, y) = (column * size.0 + x, row * size.1 + y);
+            self.activity.changes += u64::from(dots.at(x, y) != value);
+            self.activity.erasures += u64::from(dots.at(x, y) != 0 && is_wiping);
+            dots.set(x, y, value);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The run-time stack of loops, subroutines and function calls.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::Vm;
 use crate::bytecode::{Action, CallRegisters, Label, Loop, Program, Register};
@@ -70,7 +70,7 @@ pub struct Stacks {
     calls: Vec<Call>,
     saved_values: usize,
     /// The address of each function's latest `Define`.
-    definitions: HashMap<u16, usize>,
+    pub definitions: BTreeMap<u16, usize>,
 }
 
 impl Stacks {

@@ -71,6 +71,7 @@ impl Vm {
             rounding: Rounding::to(self.dialect.numbers.precision),
             frames: std::mem::take(&mut self.stacks.frames),
             belongs_to_next: self.dialect.loops.belongs_to_next,
+            definitions: &self.stacks.definitions,
             random: &mut self.random,
             has_fields: memory.has_fields,
             steps,
@@ -193,11 +194,13 @@ macro_rules! makers {
 // Each op that is paired adds about forty functions to the build.
 makers! {
     paired: Move Add Subtract Multiply Divide Abs Load Load2 Store Store2 Less Equal
-        MultiplyAdd MultiplySubtract DivideFloor AddInteger AddLoad AddStore LoadBranch AddGreater SubtractEqual;
-    paired_in_doubles: AddDouble SubtractDouble MultiplyDouble DivideDouble FloorDouble LoadDouble BranchDouble;
-    in_doubles: MoveDouble Widen Narrow NarrowInteger ApplyDouble StoreDouble ForDouble NextDouble PowerDouble;
-    alone: Pass Constant MoveInteger Floor Round Bits Not Compare Root Power Apply Draw Load3 Store3
-        On Gosub Return For Next
+        MultiplyAdd MultiplySubtract SubtractAdd DivideFloor AddInteger AddLoad AddStore
+        LoadBranch AddGreater SubtractEqual;
+    paired_in_doubles: AddDouble SubtractDouble MultiplyDouble DivideDouble LoadDouble LoadDouble2 StoreDouble
+        LessDouble EqualDouble MultiplyAddDouble MultiplySubtractDouble DivideFloorDouble;
+    in_doubles: MoveDouble Widen Narrow NarrowInteger FloorDouble ApplyDouble ForDouble NextDouble PowerDouble;
+    alone: Pass Constant MoveInteger Floor Round Bits Not Compare Root Power Apply Draw Roll LoadAny StoreAny
+        On Gosub Return Require For Next
         MoveText Join Mid Left Right Chr Asc Len Find Overwrite LoadText StoreText BranchText BranchViews SwapTexts
         CompareAny Logic Read ReadElement
 }

@@ -1,4 +1,4 @@
-//! Turns a single into an index, so that one comparison with a length makes every check on a subscript.
+//! Turns a number into an index, so that one comparison with a length makes every check on a subscript.
 //!
 //! It works on the bits, since the way through the floating-point unit takes longer, and the next load waits for it.
 
@@ -30,5 +30,18 @@ pub fn offset(value: f32, origin: u64) -> usize {
     let bits = value.to_bits();
     let mantissa = u64::from(bits % (1 << FRACTION_BITS) + (1 << FRACTION_BITS));
     let fixed = mantissa * SCALES[(bits >> FRACTION_BITS) as usize];
+    usize::try_from(fixed.wrapping_sub(origin).rotate_right(FRACTION_BITS)).unwrap_or(usize::MAX)
+}
+
+/// As `offset`, for a double. The origin must not be `NOWHERE`, which a double can reach.
+#[inline(always)]
+pub fn offset_of_double(value: f64, origin: u64) -> usize {
+    // Adding this leaves the value in the sum's last bits, with as many bits of fraction as `offset` has.
+    const BIAS: f64 = (3_u64 << (51 - FRACTION_BITS)) as f64;
+    let biased = value + BIAS;
+    if biased - BIAS != value {
+        return usize::MAX;
+    }
+    let fixed = biased.to_bits().wrapping_sub(BIAS.to_bits());
     usize::try_from(fixed.wrapping_sub(origin).rotate_right(FRACTION_BITS)).unwrap_or(usize::MAX)
 }

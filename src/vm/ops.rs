@@ -1,5 +1,6 @@
 //! What each op does. One that meets a case other than the usual one changes nothing, and leaves it to the action.
 
+use std::collections::BTreeMap;
 use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
@@ -48,6 +49,7 @@ pub struct Cpu<'a, 'm> {
     pub rounding: Rounding,
     pub frames: Vec<Frame>,
     pub belongs_to_next: bool,
+    pub definitions: &'m BTreeMap<u16, usize>,
     pub random: &'m mut Generator,
     /// FIELD may have tied a string to a record.
     pub has_fields: bool,
@@ -117,8 +119,8 @@ macro_rules! branch {
 
 /// Stores the first result of a fused op. If the second half fails, its action only does this again.
 #[inline(always)]
-fn keep(singles: &mut Singles, register: R, value: f32) -> f32 {
-    singles[register] = value;
+fn keep<Number: Copy>(bank: &mut [Number; limits::REGISTERS], register: R, value: Number) -> Number {
+    bank[register] = value;
     value
 }
 
@@ -145,21 +147,35 @@ ops! { |cpu, s, next|
         usually(argument.is_none_or(|argument| s[argument] > 0.0))?;
         s[to] = cpu.random.draw() as f32;
     };
+    Roll { to, sides } => {
+        usually(s[sides] >= 1.0)?;
+        let sides = whole(s[sides])?;
+        s[to] = f32::from((cpu.random.draw() * f64::from(sides)) as i16) + 1.0;
+    };
     Load { to, array, i } => s[to] = *item(cpu.arrays, array, s[i])?;
     Load2 { to, array, i, j } => s[to] = *cell(cpu.arrays, array, s[i], s[j])?;
     Store { array, i, from } => *item(cpu.arrays, array, s[i])? = s[from];
     Store2 { array, i, j, from } => *cell(cpu.arrays, array, s[i], s[j])? = s[from];
-    Load3 { to, at } => {
+    LoadAny { to, at, is_double } => {
         let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
-        s[to] = *array.singles.get(index)?;
+        if is_double {
+            cpu.doubles[to] = *array.doubles.get(index)?;
+        } else {
+            s[to] = *array.singles.get(index)?;
+        }
     };
-    Store3 { at, from } => {
+    StoreAny { at, from, is_double } => {
         let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
-        *array.singles.get_mut(index)? = s[from];
+        if is_double {
+            *array.doubles.get_mut(index)? = cpu.doubles[from];
+        } else {
+            *array.singles.get_mut(index)? = s[from];
+        }
     };
 
     MultiplyAdd { t, a, b, to, c } => s[to] = in_range(keep(s, t, in_range(s[a] * s[b])?) + s[c])?;
     MultiplySubtract { t, a, b, to, c } => s[to] = in_range(-keep(s, t, in_range(s[a] * s[b])?) + s[c])?;
+    SubtractAdd { t, a, b, to, c } => s[to] = in_range(keep(s, t, in_range(s[a] - s[b])?) + s[c])?;
     DivideFloor { t, a, b, to } => s[to] = floor(keep(s, t, in_range(s[a] / s[b])?))?;
     AddInteger { t, a, b, to } => s[to] = keep(s, t, whole(s[a] + s[b])?);
     AddLoad { t, a, b, to, array } => s[to] = *item(cpu.arrays, array, keep(s, t, in_range(s[a] + s[b])?))?;
@@ -198,12 +214,13 @@ ops! { |cpu, s, next|
         cpu.frames.pop();
         return Some(Flow::To(back));
     };
+    Require { function } => usually(cpu.definitions.contains_key(&function))?;
     For { number, counter, limit, stride } => {
         usually(if s[stride] > 0.0 { s[counter] <= s[limit] } else { s[counter] >= s[limit] })?;
         let frame = Frame::for_loop(counter.0.into(), number, next, s[limit].into(), s[stride].into());
         quick::open_loop(&mut cpu.frames, frame, cpu.belongs_to_next)?;
     };
-    Next { number, counter, largest, may_drop_inner } => {
+    Next { number, counter, largest, may_drop_inner, keeps_last_value } => {
         if cpu.frames.last()?.number != number {
             cold_path();
             usually(may_drop_inner)?;
@@ -216,13 +233,15 @@ ops! { |cpu, s, next|
             return Some(Flow::Other);
         }
         usually(frame.stride != 0.0 && value.abs() <= largest)?;
-        s[counter] = value;
+        if !keeps_last_value {
+            s[counter] = value;
+        }
         cpu.frames.pop();
     };
     GoRound of Next { number, counter, .. } => {
-        let frame = cpu.frames.last().filter(|frame| frame.number == number)?;
+        let frame = cpu.frames.last()?;
         let value = s[counter] + frame.stride;
-        usually(value <= frame.ceiling)?;
+        usually(frame.number == number && value <= frame.ceiling)?;
         s[counter] = value;
     };
 
@@ -238,15 +257,25 @@ ops! { |cpu, s, next|
     ApplyDouble { function, to, from } => {
         cpu.doubles[to] = cpu.rounding.fit(quick::function(function, cpu.doubles[from]))?;
     };
-    LoadDouble { to, at } => {
-        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
-        cpu.doubles[to] = *array.doubles.get(index)?;
+    LoadDouble { to, array, i } => cpu.doubles[to] = *quick::double_item(cpu.arrays, array, cpu.doubles[i])?;
+    LoadDouble2 { to, array, i, j } => {
+        cpu.doubles[to] = *quick::double_cell(cpu.arrays, array, cpu.doubles[i], cpu.doubles[j])?;
     };
-    StoreDouble { at, from } => {
-        let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;
-        *array.doubles.get_mut(index)? = cpu.doubles[from];
+    StoreDouble { array, i, from } => *quick::double_item(cpu.arrays, array, cpu.doubles[i])? = cpu.doubles[from];
+    MultiplyAddDouble { t, a, b, to, c } => {
+        let product = keep(cpu.doubles, t, cpu.rounding.fit(cpu.doubles[a] * cpu.doubles[b])?);
+        cpu.doubles[to] = cpu.rounding.fit(product + cpu.doubles[c])?;
     };
-    BranchDouble { test, a, b } => branch!(test.holds(&cpu.doubles[a], &cpu.doubles[b]));
+    MultiplySubtractDouble { t, a, b, to, c } => {
+        let product = keep(cpu.doubles, t, cpu.rounding.fit(cpu.doubles[a] * cpu.doubles[b])?);
+        cpu.doubles[to] = cpu.rounding.fit(cpu.doubles[c] - product)?;
+    };
+    DivideFloorDouble { t, a, b, to } => {
+        let quotient = keep(cpu.doubles, t, cpu.rounding.fit(cpu.doubles[a] / cpu.doubles[b])?);
+        cpu.doubles[to] = quick::floor_of_double(quotient)?;
+    };
+    LessDouble { a, b } => branch!(cpu.doubles[a] < cpu.doubles[b]);
+    EqualDouble { a, b } => branch!(cpu.doubles[a] == cpu.doubles[b]);
     ForDouble { number, counter, limit, stride } => {
         let (start, limit, stride) = (cpu.doubles[counter], cpu.doubles[limit], cpu.doubles[stride]);
         usually(if stride > 0.0 { start <= limit } else { start >= limit })?;

@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use super::arithmetic::{SMALLEST, TOO_LARGE, apply};
 use super::control::Frame;
 use super::memory::{Array, string_bytes};
-use super::offset::{offset, origin};
+use super::offset::{offset, offset_of_double, origin};
 use super::ops::{Doubles, Singles};
 use crate::bytecode::op::{Cut, S, Subscripts, View};
 use crate::dialect::Precision;
@@ -174,6 +174,23 @@ pub fn cell(arrays: &mut [Array], array: u16, row: f32, column: f32) -> Option<&
     array.singles.get_mut(row * array.columns + column)
 }
 
+/// An element of a list of doubles.
+#[inline(always)]
+pub fn double_item(arrays: &mut [Array], array: u16, subscript: f64) -> Option<&mut f64> {
+    let array = arrays.get_mut(usize::from(array))?;
+    usually(array.bounds.len() == 1)?;
+    array.doubles.get_mut(offset_of_double(subscript, array.origin))
+}
+
+/// An element of a table of doubles.
+#[inline(always)]
+pub fn double_cell(arrays: &mut [Array], array: u16, row: f64, column: f64) -> Option<&mut f64> {
+    let array = arrays.get_mut(usize::from(array))?;
+    let (row, column) = (offset_of_double(row, array.origin), offset_of_double(column, array.origin));
+    usually(row < array.rows && column < array.columns)?;
+    array.doubles.get_mut(row * array.columns + column)
+}
+
 /// Any array, and an index that is that of the element if the array is that long.
 #[inline(always)]
 pub fn index<'a>(
@@ -185,20 +202,19 @@ pub fn index<'a>(
     let array = arrays.get_mut(usize::from(at.array))?;
     let offset_of = |position: usize| {
         let register = at.registers[position];
-        if !at.are_double {
-            return Some(offset(singles[register], array.origin));
+        if at.are_double {
+            offset_of_double(doubles[register], array.origin)
+        } else {
+            offset(singles[register], array.origin)
         }
-        let whole = doubles[register] as i32;
-        usually(f64::from(whole) == doubles[register])?;
-        Some((whole as usize).wrapping_sub(array.lowest))
     };
     usually(array.bounds.len() == at.count.into())?;
-    let mut index = offset_of(0)?;
+    let mut index = offset_of(0);
     if at.count == 1 {
         return Some((array, index));
     }
     for position in 1..array.bounds.len().min(3) {
-        let (offset, size) = (offset_of(position)?, array.bounds[position] + 1 - array.lowest);
+        let (offset, size) = (offset_of(position), array.bounds[position] + 1 - array.lowest);
         usually(offset < size && index < limits::MEMORY_BYTES)?;
         index = index.checked_mul(size)? + offset;
     }
