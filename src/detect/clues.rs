@@ -116,7 +116,7 @@ impl Clues {
         for &(line, code) in lines {
             let tokens = lexer::tokens(code, &reading);
             clues.has_colons |= tokens.iter().any(|token| token.kind == TokenKind::Separator);
-            clues.intent.note_names(line, code, &tokens);
+            clues.intent.note_names(line, code, &tokens, known);
             if !is_standard(code, &tokens) {
                 clues.note(Habit::BeyondStandard, line, code);
             }

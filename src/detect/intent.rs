@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::dialect::keywords::{Function, Keyword};
 use crate::dialect::layout::Control;
+use crate::dialect::vocabulary::Dialects;
 use crate::dialect::{Dialect, Rnd};
 use crate::syntax::lexer::{self, Token, TokenKind};
 use crate::syntax::tree::Name;
@@ -43,11 +44,14 @@ struct Sighting {
 type Entry<'a> = (&'a String, &'a Sighting);
 
 impl Intent {
-    pub fn note_names(&mut self, line: Option<u32>, code: &str, tokens: &[Token]) {
+    pub fn note_names(&mut self, line: Option<u32>, code: &str, tokens: &[Token], known: Dialects) {
         for (token, is_set) in lexer::names(tokens) {
             let (written, after) = (&code[token.span.range()], code[token.span.range().end..].trim_start());
             let Name { stem, .. } = Name::from(written);
             self.has_cls |= stem == "CLS";
+            // These tokens were read with few keywords, so CLS and CLOSE look like two names that are both set.
+            let is_keyword = || !after.starts_with('=') && known.words_named(written).next().is_some();
+            let is_set = is_set && !is_keyword();
             if stem.len() > 1 {
                 let marks = [written.ends_with('$').then_some('$'), after.starts_with('(').then_some('(')];
                 let key = stem.chars().chain(marks.into_iter().flatten()).collect();

@@ -3,6 +3,7 @@
 mod clues;
 mod intent;
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use clues::Clues;
@@ -60,6 +61,11 @@ struct Sightings {
 impl Trial {
     fn cost(&self) -> usize {
         self.objections.iter().map(|objection| objection.cost).sum::<usize>() + self.unread
+    }
+
+    /// The number of the first line that makes no sense.
+    fn first_fault(&self) -> Option<u32> {
+        self.objections.iter().filter(|objection| objection.cost >= FAULT).filter_map(|objection| objection.line).min()
     }
 }
 
@@ -155,7 +161,8 @@ fn best_trial(dialect: &Dialect, lines: &[Source<'_>], to_beat: usize, known: Di
         let imitated = attempt(true, to_beat.min(crunched.cost()));
         return if imitated.cost() < crunched.cost() { imitated } else { crunched };
     }
-    let rank = |trial: &Trial| (trial.cost(), trial.reading.names.len(), trial.lone_names);
+    // The author ran the opening lines, so a slip is likelier further down.
+    let rank = |it: &Trial| (it.cost(), Reverse(it.first_fault()), it.reading.names.len(), it.lone_names);
     spaced.filter(|spaced| rank(spaced) <= rank(&crunched)).unwrap_or(crunched)
 }
 

@@ -32,13 +32,17 @@ impl Listing {
     pub fn to_loadable_text(&self) -> String {
         let known = computer::dialects();
         let is_misread = |dialect: &&Dialect| {
-            let detected = crate::detect::detect(&super::sources(self), None, false, known).0.dialect.name;
-            known.named(detected).is_some_and(|detected| detected.charset != dialect.charset)
+            known.named(self.detected_dialect()).is_some_and(|detected| detected.charset != dialect.charset)
         };
         match self.dialect.and_then(|name| known.named(name)).filter(is_misread) {
             Some(dialect) => format!("{DIALECT_MARK}{}\n{}", dialect.name, self.to_text()),
             None => self.to_text(),
         }
+    }
+
+    /// The dialect that the text alone would be taken for.
+    fn detected_dialect(&self) -> &'static str {
+        crate::detect::detect(&super::sources(self), None, false, computer::dialects()).0.dialect.name
     }
 }
 
@@ -52,12 +56,9 @@ impl Listing {
     /// Writes the listing as plain text. The file is replaced in one step, or not at all.
     /// The file that the listing came from keeps its `#!` line and its notes.
     pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        let is_detected = |name: &&str| {
-            crate::detect::detect(&super::sources(self), None, false, computer::dialects()).0.dialect.name == *name
-        };
         let text = self.saved_text(
             native::is_same_file(path, Path::new(&self.name)),
-            self.dialect.filter(|name| !is_detected(name)),
+            self.dialect.filter(|&name| name != self.detected_dialect()),
         );
         native::replace(path, text.as_bytes()).map_err(|error| {
             Diagnostic::error(format!("cannot save it: {}", crate::diagnostic::reason(&error)))

@@ -14,7 +14,7 @@ use crate::dialect::keywords::{Command, Function, Gives, Keyword, MACHINE_CODE, 
 use crate::dialect::layout::{Layout, Tabs};
 use crate::dialect::teletypes::{ALTAIR, ALWAYS_DRAWS};
 use crate::dialect::vocabulary::{Group, Vocabulary, Words};
-use crate::dialect::{Dialect, ErrorNumbers, Grammar, Habits, Pace, Random, Replies, Rnd, StopMessage};
+use crate::dialect::{Dialect, ErrorNumbers, Grammar, Habits, Pace, Random, Replies, Rnd, StopMessage, marks};
 use crate::runtime::computer::{Computer, OwnFunction, OwnStatement, read_absent_port, with_own, write_absent_port};
 use crate::runtime::teletype::HeldEscape;
 use crate::runtime::{Arguments, Outcome, Runtime};
@@ -93,14 +93,24 @@ const DIALECT: Dialect = Dialect {
 
 /// The row of the keyboard with the arrows, and the start of the screen.
 fn mark(code: &str) -> Option<&str> {
-    crate::dialect::marks::find(code, &["PEEK(14400)", "POKE15360", "PEEK(15360"])
+    marks::find(code, &["PEEK(14400)", "POKE15360", "PEEK(15360"])
 }
 
-/// A listing that has CLS might be a PC's, but hardly if it names this computer, makes room for strings, or draws
-/// with RND(0).
+/// A remark may name this computer. A listing that has CLS might be a PC's, but hardly if it names this one, makes
+/// room for strings, draws with RND(0), or has a line that GW-BASIC would refuse for want of a blank.
 fn hint(lines: &[&str]) -> Option<usize> {
-    let line_with = |marks: &[&str]| lines.iter().position(|code| crate::dialect::marks::find(code, marks).is_some());
-    line_with(&["CLS"]).and_then(|_| line_with(&["TRS-80", "TRS80", "CLEAR??", "CLEAR???", "CLEAR????", "RND(0)"]))
+    let line_with = |wanted: &[&str]| lines.iter().position(|code| marks::find(code, wanted).is_some());
+    if line_with(&["CLS"]).is_none() {
+        return lines.iter().position(|code| code.starts_with("REM") && code.contains("TRS-80"));
+    }
+    line_with(&["TRS-80", "TRS80", "CLEAR??", "CLEAR???", "CLEAR????", "RND(0)"])
+        .or_else(|| lines.iter().position(is_crunched))
+}
+
+/// As in `IFA$=""THEN160`.
+fn is_crunched(code: &&str) -> bool {
+    let mut after_thens = code.split("THEN").skip(1);
+    code.contains("IF") && after_thens.any(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
 }
 
 #[derive(Default)]
