@@ -70,6 +70,15 @@ fn a_prg_lists_in_capitals_unless_it_has_a_shifted_letter() {
 }
 
 #[test]
+fn a_prg_whose_lines_are_out_of_order_says_so() {
+    let mut file = prg(&[b"\x991", b"\x992"]);
+    file[4] = 30;
+    let run = run_listing(&file, &[]);
+    assert_eq!(run.screen, " 2 \n 1 \n");
+    assert!(run.messages.contains("line 30 stands before line 20"), "{}", run.messages);
+}
+
+#[test]
 fn every_code_in_a_string_survives_being_listed_and_loaded() {
     let all: Vec<u8> = (1..=255).filter(|&code| code != b'"').collect();
     let unshifted: Vec<u8> = all.iter().copied().filter(|code| !(193..=218).contains(code)).collect();

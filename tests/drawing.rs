@@ -2,29 +2,12 @@
 
 mod support;
 
-use std::cell::Cell;
-use std::rc::Rc;
-use std::time::Duration;
-
 use basic::{Ending, Listing, MemoryFiles, Options, Pixels, Session, Status, Terminal, Time};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
+use support::clock::HandClock;
 use support::{Folder, run_listing};
-
-/// A clock that moves only when the test moves it.
-#[derive(Clone, Default)]
-struct HandClock(Rc<Cell<Duration>>);
-
-impl Time for HandClock {
-    fn elapsed(&self) -> Duration {
-        self.0.get()
-    }
-
-    fn local_time(&self) -> Duration {
-        self.0.get()
-    }
-}
 
 struct Played {
     session: Session,

@@ -2,27 +2,12 @@
 
 mod support;
 
-use std::cell::Cell;
 use std::fs;
 use std::path::Path;
-use std::rc::Rc;
-use std::time::Duration;
 
-use basic::{Ending, Key, Listing, MemoryFiles, Options, Session, Status, Time};
+use basic::{Ending, Key, Listing, MemoryFiles, Options, Session, Status};
+use support::clock::HandClock;
 use support::puzzle::Board;
-
-#[derive(Clone, Default)]
-struct HandClock(Rc<Cell<Duration>>);
-
-impl Time for HandClock {
-    fn elapsed(&self) -> Duration {
-        self.0.get()
-    }
-
-    fn local_time(&self) -> Duration {
-        self.0.get()
-    }
-}
 
 struct Host {
     session: Session,

@@ -47,7 +47,9 @@ impl Importer {
         let lines = match readings.min_by_key(|(_, read)| read.as_ref().map_or(usize::MAX, |read| read.doubts)) {
             Some((dialect, read)) => {
                 listing.dialect = Some(dialect);
-                read?.lines
+                let lines = read?.lines;
+                listing.skipped = warn_of_disorder(&lines).map(|warning| warning.in_file(&listing.name));
+                lines
             }
             None => listing.numbered_lines(&encoding::decode(bytes, self.encoding)?, self.known)?,
         };
@@ -117,6 +119,15 @@ impl Listing {
         self.extras.skipped = skipped;
         Ok(lines)
     }
+}
+
+/// A computer ran a tokenised file from top to bottom, whatever the numbers were.
+fn warn_of_disorder(lines: &[(u32, String)]) -> Option<Diagnostic> {
+    let [(above, _), (below, _)] = lines.array_windows().find(|[above, below]| above.0 > below.0)?;
+    Some(Diagnostic::warning(format!(
+        "line {above} stands before line {below} in the file; the lines run here in the order of their numbers, so \
+         one of the two may need another"
+    )))
 }
 
 /// Whether the seam's row is the rest of the line numbered `previous`. `below` is the rest of the file.

@@ -88,7 +88,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// The warning about text in the file that was no part of the listing, if there was any.
+    /// The warning about text in the file that was no part of the listing, or that was out of order, if there was any.
     pub fn skipped(&self) -> Option<&Diagnostic> {
         self.skipped.as_ref()
     }

@@ -1,6 +1,7 @@
 //! Ways to run the `basic` command: through pipes, and in a pseudo-terminal.
 #![allow(dead_code, reason = "each test file uses a part of this")]
 
+pub mod clock;
 pub mod puzzle;
 pub mod terminal;
 
