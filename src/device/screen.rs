@@ -109,6 +109,8 @@ pub struct Screen {
     pub is_placed: bool,
     /// What it shows depends on where things were put, by statements or by the listing's own escape codes.
     pub has_layout: bool,
+    /// It has been cleared in this run, so the listing can tell which row a thing is on.
+    pub was_cleared: bool,
     /// xterm's private modes that the listing has left other than it found them, such as 1000 for the mouse.
     pub modes: BTreeSet<u16>,
     pub(super) escapes: Escapes,
@@ -135,6 +137,7 @@ impl Screen {
             covered: Vec::new(),
             is_placed: false,
             has_layout: false,
+            was_cleared: false,
             modes: BTreeSet::new(),
             escapes: Escapes::default(),
             journal: Vec::new(),
@@ -185,6 +188,7 @@ impl Screen {
     pub fn start_stream(&mut self) {
         self.is_placed = false;
         self.has_layout = false;
+        self.was_cleared = false;
         self.is_cursor_shown = true;
         self.modes.clear();
         if self.shown_page().dots.is_some() {
@@ -436,6 +440,7 @@ impl Screen {
         for row in 0..self.rows {
             self.wipe(row, 0..self.columns);
         }
+        self.was_cleared = true;
         self.journal.extend([Event::Clear, Event::MoveTo { row: 0, column: 0 }]);
         self.set_cursor(0, 0);
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::files::{Access, BLOCK};
 use super::{Arguments, Halt, Machine, Outcome};
 use crate::bytecode::Program;
-use crate::diagnostic::{Code, Fault, harmless, illegal};
+use crate::diagnostic::{Code, Fault, illegal};
 use crate::dialect::keywords::{Command, HARDWARE};
 use crate::dialect::statements::Output;
 use crate::limits;
@@ -80,13 +80,16 @@ impl Machine {
     }
 
     fn list_files(&mut self, pattern: &str) -> Outcome {
-        let is_folder = pattern.is_empty() || pattern.ends_with([':', '\\']);
-        let pattern = if is_folder { format!("{pattern}*.*") } else { pattern.into() };
-        let charset = self.runtime.charset();
-        let paths = self.runtime.files.folder.matching(&pattern)?;
+        let (charset, runtime) = (self.runtime.charset(), &mut self.runtime);
+        // In a plain stream, whole names as the system spells them are of more use.
+        if runtime.screen.has_layout || runtime.screen.was_cleared {
+            let rows = runtime.files.folder.dos_directory(pattern, runtime.screen.columns)?;
+            let mut carriage = self.carriage(Output::Screen)?;
+            return rows.iter().try_for_each(|row| carriage.put(&charset.text(row)).and_then(|()| carriage.end_line()));
+        }
+        let entries = runtime.files.folder.entries(pattern)?;
         let mut carriage = self.carriage(Output::Screen)?;
-        for path in paths {
-            let name = harmless(path.rsplit('/').next().unwrap_or_default()).replace(['\n', '\t'], "?");
+        for (name, _) in entries {
             carriage.string(&charset.text(&format!("{name:17} ")))?;
         }
         carriage.end_line()

@@ -63,8 +63,11 @@ impl Vm {
         let skipped = self.within(first, 1..=text.len(), "position")? - 1;
         let longest = self.memory.longest_string;
         let length = length.map_or(Ok(longest), |length| self.within(length, 0..=longest, "length"))?;
-        for (old, new) in text[skipped..].iter_mut().zip(self.memory.text(from)).take(length) {
-            *old = *new;
+        let source = self.memory.text(from);
+        // Microsoft copied in place from the left, so a string that is put into itself repeats its start.
+        let is_itself = slot == Slot::Register(from);
+        for index in 0..length.min(source.len()).min(text.len() - skipped) {
+            text[skipped + index] = if is_itself { text[index] } else { source[index] };
         }
         Ok(text)
     }

@@ -42,6 +42,11 @@ pub fn print(pc: &mut Pc, runtime: &mut Runtime, code: Char) {
     // A listing for a CP/M terminal lists its own codes, and means the others as a terminal does.
     let is_for_terminal = !runtime.vm.dialect.layout.controls.is_empty();
     let screen = &mut runtime.screen;
+    // The cursor has really left a full row, and the codes that move it start from the next.
+    let is_row_full = screen.cursor.column >= screen.columns && screen.cursor.row <= screen.window.bottom;
+    if is_row_full && (28..32).contains(&code) && !is_for_terminal {
+        screen.new_line();
+    }
     let (row, column) = (screen.cursor.row, screen.cursor.column.min(screen.columns - 1));
     match code {
         7 => _ = music::beep(pc, runtime),

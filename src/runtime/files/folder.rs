@@ -18,7 +18,7 @@ pub struct Folder {
     /// What is known of the text files that have been added to.
     pub(super) text_files: HashMap<String, TextFile>,
     /// What this run has added.
-    bytes: u64,
+    pub(super) bytes: u64,
     files: usize,
 }
 

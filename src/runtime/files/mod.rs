@@ -1,5 +1,6 @@
 //! The files that are open, by number, and the printer.
 
+mod directory;
 mod folder;
 mod names;
 mod reading;
