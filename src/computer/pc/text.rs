@@ -42,9 +42,9 @@ pub fn print(pc: &mut Pc, runtime: &mut Runtime, code: Char) {
     // A listing for a CP/M terminal lists its own codes, and means the others as a terminal does.
     let is_for_terminal = !runtime.vm.dialect.layout.controls.is_empty();
     let screen = &mut runtime.screen;
-    // The cursor has really left a full row, and the codes that move it start from the next.
-    let is_row_full = screen.cursor.column >= screen.columns && screen.cursor.row <= screen.window.bottom;
-    if is_row_full && (28..32).contains(&code) && !is_for_terminal {
+    // After a full row the cursor moves as if from the start of the next, though nothing has scrolled yet.
+    let is_row_full = screen.cursor.column >= screen.columns;
+    if is_row_full && screen.cursor.row < screen.window.bottom && matches!(code, 28 | 30 | 31) && !is_for_terminal {
         screen.new_line();
     }
     let (row, column) = (screen.cursor.row, screen.cursor.column.min(screen.columns - 1));
@@ -59,6 +59,7 @@ pub fn print(pc: &mut Pc, runtime: &mut Runtime, code: Char) {
         ESCAPE => pc.escape.hold(),
         28 if column + 1 < screen.columns => screen.move_to_column(column + 1),
         28 if row < screen.window.bottom => screen.move_to(row + 1, 0),
+        29 if is_row_full => screen.move_to_column(column),
         29 if column > 0 => screen.move_to_column(column - 1),
         29 if row > screen.window.top && row <= screen.window.bottom => screen.move_to(row - 1, screen.columns - 1),
         30 => screen.move_to(row.saturating_sub(1).clamp(screen.window.top, screen.window.bottom), column),
