@@ -1,7 +1,5 @@
 //! The run-time stack of loops, subroutines and function calls.
 
-use std::collections::BTreeMap;
-
 use super::Vm;
 use crate::bytecode::{Action, CallRegisters, Label, Loop, Program, Register};
 use crate::diagnostic::{Code, Fault, counted};
@@ -69,20 +67,22 @@ pub struct Stacks {
 
     calls: Vec<Call>,
     saved_values: usize,
-    /// The address of each function's latest `Define`.
-    pub definitions: BTreeMap<u16, usize>,
+    /// The address of each function's latest `Define`, by the function's number.
+    pub definitions: Vec<Option<usize>>,
 }
 
 impl Stacks {
     pub fn define(&mut self, function: u16, address: usize) {
-        self.definitions.insert(function, address);
+        let function = usize::from(function);
+        self.definitions.resize(self.definitions.len().max(function + 1), None);
+        self.definitions[function] = Some(address);
     }
 
     pub fn relocate(&mut self, program: &Program) {
         for frame in self.frames.iter_mut().filter(|frame| frame.key != FUNCTION) {
             frame.address = program.relocated(frame.address as usize) as u32;
         }
-        for address in self.definitions.values_mut() {
+        for address in self.definitions.iter_mut().flatten() {
             let moved = program.relocated(*address);
             if matches!(program.actions[moved], Action::Define { .. }) {
                 *address = moved;
@@ -233,7 +233,7 @@ impl Vm {
     pub fn definition(&self, program: &Program, function: u16) -> Result<usize, Fault> {
         let info = &program.functions[usize::from(function)];
         let undefined = || Code::UNDEFINED_FUNCTION.fault(format!("{} is called before its DEF has run", info.name));
-        self.stacks.definitions.get(&function).copied().or(info.declared).ok_or_else(undefined)
+        self.stacks.definitions.get(usize::from(function)).copied().flatten().or(info.declared).ok_or_else(undefined)
     }
 
     pub fn call(

@@ -1,6 +1,5 @@
 //! What each op does. One that meets a case other than the usual one changes nothing, and leaves it to the action.
 
-use std::collections::BTreeMap;
 use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
@@ -49,7 +48,7 @@ pub struct Cpu<'a, 'm> {
     pub rounding: Rounding,
     pub frames: Vec<Frame>,
     pub belongs_to_next: bool,
-    pub definitions: &'m BTreeMap<u16, usize>,
+    pub definitions: &'m [Option<usize>],
     pub random: &'m mut Generator,
     /// FIELD may have tied a string to a record.
     pub has_fields: bool,
@@ -88,6 +87,8 @@ macro_rules! ops {
         pub struct $name;
 
         impl OpKind for $name {
+            // A copy of this in the maker of every pair would only slow the build.
+            #[inline(never)]
             #[allow(unused_variables, reason = "few ops need all that they are given")]
             fn bind(instruction: &Instruction) -> Option<impl Work + use<>> {
                 let ops!(@pattern $name $($op)? { $($fields)* }) = instruction.op else { return None };
@@ -214,7 +215,7 @@ ops! { |cpu, s, next|
         cpu.frames.pop();
         return Some(Flow::To(back));
     };
-    Require { function } => usually(cpu.definitions.contains_key(&function))?;
+    Require { function } => usually(cpu.definitions.get(usize::from(function))?.is_some())?;
     For { number, counter, limit, stride } => {
         usually(if s[stride] > 0.0 { s[counter] <= s[limit] } else { s[counter] >= s[limit] })?;
         let frame = Frame::for_loop(counter.0.into(), number, next, s[limit].into(), s[stride].into());
