@@ -322,9 +322,8 @@ ops! { |cpu, s, next|
         let [to, from] = cpu.texts.get_disjoint_mut([to as usize, from as usize]).ok()?;
         let rest = to.get_mut(count(s[first], 1)?..).filter(|rest| !rest.is_empty())?;
         let length = length.map_or(Some(usize::MAX), |length| count(s[length], 0))?;
-        for (old, new) in rest.iter_mut().zip(from).take(length) {
-            *old = *new;
-        }
+        let length = length.min(rest.len()).min(from.len());
+        rest[..length].copy_from_slice(&from[..length]);
     };
     LoadText { to, at } => {
         let (array, index) = index(at, cpu.arrays, s, cpu.doubles)?;

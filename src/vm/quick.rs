@@ -306,10 +306,11 @@ pub fn join(texts: &mut [Text], spare: &mut Text, longest: usize, to: S, a: S, b
     Some(())
 }
 
+/// It counts an index, because `zip` would cost a call in a build that does not optimise across its units.
 #[inline(always)]
 pub fn compare(test: Test, a: &[Char], b: &[Char]) -> bool {
-    match a.iter().zip(b).find(|(a, b)| a != b) {
-        Some((a, b)) => test.holds(a, b),
+    match (0..a.len().min(b.len())).find(|&index| a[index] != b[index]) {
+        Some(index) => test.holds(&a[index], &b[index]),
         None => test.holds(&a.len(), &b.len()),
     }
 }
