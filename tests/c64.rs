@@ -71,11 +71,11 @@ fn a_prg_lists_in_capitals_unless_it_has_a_shifted_letter() {
 
 #[test]
 fn a_prg_whose_lines_are_out_of_order_says_so() {
-    let mut file = prg(&[b"\x991", b"\x992"]);
-    file[4] = 30;
+    let mut file = prg(&[b"\x991", b"\x992", b"\x8F", b"\x8F"]);
+    file[4] = 25;
     let run = run_listing(&file, &[]);
     assert_eq!(run.screen, " 2 \n 1 \n");
-    assert!(run.messages.contains("line 30 stands before line 20"), "{}", run.messages);
+    assert!(run.messages.contains("line 25 stands before line 20"), "{}", run.messages);
 }
 
 #[test]
