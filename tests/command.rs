@@ -95,3 +95,9 @@ fn the_printer_is_a_file_that_grows() {
     (0..2).for_each(|_| assert_eq!(folder.run(&["t.bas", "--printer", "out"], "").screen, "SCREEN\n"));
     assert_eq!(folder.read("out"), "PAPER\nPAPER\n");
 }
+
+#[test]
+fn fix_copies_a_sound_listing_byte_for_byte() {
+    let listing = "20 END\r\n\r\n10  print 1 \r\n\r\n";
+    assert_eq!(Folder::new().with("t.bas", listing).run(&["--fix", "t.bas"], "").screen, listing);
+}

@@ -100,12 +100,24 @@ fn check(flags: &Flags, file: &PathBuf, session: &mut Session, output: &mut Outp
 }
 
 /// Prints the listing with its mends made. What stood around it in the file is printed too.
-fn fix(session: &Session, output: &mut Output) -> Result<u8, Diagnostic> {
+fn fix(flags: &Flags, session: &Session, output: &mut Output) -> Result<u8, Diagnostic> {
+    let mends = session.mends();
+    let is_unchanged = mends.as_ref().is_ok_and(Vec::is_empty) && flags.edits.is_empty();
+    // With nothing to mend, a copy of a text file keeps even its line ends and blank rows.
+    if is_unchanged
+        && !output.is_terminal
+        && let Some(path) = library::file(&flags.files[0]).filter(|path| path.is_file())
+        && let Ok(text) = std::fs::read_to_string(path)
+        && !text.contains('\0')
+    {
+        output.write(&text);
+        return Ok(FINISHED);
+    }
     let mut listing = session.listing().clone();
     for line in listing.repeated_lines() {
         output.report(&Diagnostic::warning(format!("line {line} stands more than once, and only the last is printed")));
     }
-    match session.mends() {
+    match mends {
         Ok(mends) => {
             for mend in mends {
                 listing.enter(&mend.after)?;
@@ -134,7 +146,7 @@ fn start(flags: &Flags, session: &mut Session, runner: &mut Runner) -> Result<u8
         return Ok(FINISHED);
     }
     if flags.fix {
-        return fix(session, &mut runner.output);
+        return fix(flags, session, &mut runner.output);
     }
     let opens_prompt = flags.interactive || flags.files.is_empty() && flags.edits.is_empty();
     // Until the signals are caught, Ctrl-C ends the process at once, however long a listing takes to compile.
