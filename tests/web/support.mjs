@@ -25,7 +25,7 @@ function findChromium() {
 
 export async function openBrowser() {
   const browser = await playwright.chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
-  const server = spawn(join(ROOT, "src/web/target/debug/serve"), ["--no-build", "--port", "0"], {
+  const server = spawn(join(ROOT, "src/web/target/debug/examples/serve"), ["--no-build", "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   process.on("exit", () => server.kill());
