@@ -1,6 +1,7 @@
 //! A compiled program. Its `Action`s say what it means. Beside each is an `Instruction`, a faster way to do its
 //! usual case.
 
+mod fusing;
 pub mod lower;
 pub mod op;
 mod program;

@@ -1,5 +1,6 @@
 //! Finds runs of actions on strings that one op can do in place, where the actions would copy each string.
 
+use super::lower::single;
 use super::op::{Cut, Op, R, View};
 use super::{Action, Element, Program, Register, Starts};
 use crate::dialect::keywords::Function;
@@ -7,10 +8,6 @@ use crate::value::Type;
 
 /// Two elements, two cuts and a test.
 const LONGEST_RUN: usize = 5;
-
-fn single(register: Register) -> Option<R> {
-    (register.ty <= Type::Single).then_some(R(register.index as u16))
-}
 
 /// The array and the subscript, if it is an element of a list.
 fn in_list(element: &Element) -> Option<(u16, R)> {

@@ -5,6 +5,7 @@ const PAGE: usize = 256;
 /// It knows which bytes have been set, since the others held something on the original that we do not have.
 #[derive(Default)]
 pub struct Memory {
+    /// Addresses and ports have at most 25 bits, so this list stays small.
     pages: Vec<Option<Box<[Option<u8>; PAGE]>>>,
 }
 

@@ -165,13 +165,18 @@ pub fn item(arrays: &mut [Array], array: u16, subscript: f32) -> Option<&mut f32
     array.singles.get_mut(offset(subscript, array.vector_origin))
 }
 
+#[inline(always)]
+fn index_in_table(array: &Array, row: usize, column: usize) -> Option<usize> {
+    usually(row < array.rows && column < array.columns)?;
+    Some(row * array.columns + column)
+}
+
 /// An element of a table of singles.
 #[inline(always)]
 pub fn cell(arrays: &mut [Array], array: u16, row: f32, column: f32) -> Option<&mut f32> {
     let array = arrays.get_mut(usize::from(array))?;
-    let (row, column) = (offset(row, array.origin), offset(column, array.origin));
-    usually(row < array.rows && column < array.columns)?;
-    array.singles.get_mut(row * array.columns + column)
+    let index = index_in_table(array, offset(row, array.origin), offset(column, array.origin))?;
+    array.singles.get_mut(index)
 }
 
 /// An element of a list of doubles.
@@ -186,9 +191,8 @@ pub fn double_item(arrays: &mut [Array], array: u16, subscript: f64) -> Option<&
 #[inline(always)]
 pub fn double_cell(arrays: &mut [Array], array: u16, row: f64, column: f64) -> Option<&mut f64> {
     let array = arrays.get_mut(usize::from(array))?;
-    let (row, column) = (offset_of_double(row, array.origin), offset_of_double(column, array.origin));
-    usually(row < array.rows && column < array.columns)?;
-    array.doubles.get_mut(row * array.columns + column)
+    let index = index_in_table(array, offset_of_double(row, array.origin), offset_of_double(column, array.origin))?;
+    array.doubles.get_mut(index)
 }
 
 /// Any array, and an index that is that of the element if the array is that long.
